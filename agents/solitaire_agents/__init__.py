@@ -1,0 +1,1 @@
+"""Players, training, a solver and a benchmark for solitaire_gym."""
