@@ -370,6 +370,9 @@ class Game(Rule):
     step_limit: int = 1000
     """Both limits are raised to allow for clicks through a stock."""
 
+    layout: Literal["fans", "wings", "cross", "windmill", "clock"] | None = None
+    """How pictures arrange the piles, where the rules cannot tell. It never affects play, and is
+    ignored if the piles do not fit it."""
     family: str = "custom"
     aliases: tuple[str, ...] = ()
     source: str = ""

@@ -89,6 +89,7 @@ FOUR_SEASONS = Game(
     foundations=Foundations(in_suit(BASE_RANK), base="dealt"),
     tableau=_CROSS,
     stock=Stock("waste", draw=1, redeals=0),
+    layout="cross",
     family="canfield",
     source=AS_SOLITAIRE,
     notes=("Cards move one at a time, as in PySolFC.",),
@@ -108,6 +109,7 @@ CZARINA = FOUR_SEASONS.variant("Czarina", tableau=_CROSS.but(auto_fill="stock"),
 SIMPLICITY = FOUR_SEASONS.variant(
     "Simplicity",
     tableau=_CROSS.but(deal=(1,) * 12, build=down(ALTERNATE_COLORS)),
+    layout=None,
     source=ALLGOOD,
     notes=("The twelve piles, single moves and one pass follow PySolFC.",),
 )

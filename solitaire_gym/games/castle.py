@@ -27,6 +27,7 @@ BELEAGUERED_CASTLE = Game(
     foundations=Foundations(in_suit(ACE), prefill=True),
     tableau=_TABLEAU,
     stall_limit=200,
+    layout="wings",
     family="castle",
     aliases=("Beleagured Castle", "Belegured Castle"),
     source=BOTH,
@@ -53,18 +54,20 @@ CHESSBOARD = FORTRESS.variant(
 BAKERS_DOZEN = STREETS_AND_ALLEYS.variant(
     "BakersDozen",
     tableau=_TABLEAU.but(deal=(4,) * 13, spaces="none", adjust="kings sink"),
+    layout=None,
     aliases=("Baker's Dozen",),
     source=BOTH,
 )
 
 SPANISH_PATIENCE = STREETS_AND_ALLEYS.variant(
-    "SpanishPatience", tableau=_TABLEAU.but(deal=(4,) * 13)
+    "SpanishPatience", tableau=_TABLEAU.but(deal=(4,) * 13), layout=None
 )
 
 BISLEY = FORTRESS.variant(
     "Bisley",
     foundations=Foundations(in_suit(ACE) + in_suit(KING, by=-1), prefill=True, starters=4),
     tableau=_FORTRESS.but(deal=(4,) * 12, spaces="none"),
+    layout=None,
 )
 
 GRANDFATHERS_CLOCK = BELEAGUERED_CASTLE.variant(
@@ -79,6 +82,7 @@ GRANDFATHERS_CLOCK = BELEAGUERED_CASTLE.variant(
         prefill=True,
     ),
     tableau=_TABLEAU.but(deal=(5,) * 8, wrap=True),
+    layout="clock",
     aliases=("Grandfather's Clock",),
     source=ALLGOOD,
     notes=("Each foundation ends on the rank of its hour. The starting cards follow PySolFC.",),

@@ -24,6 +24,7 @@ FAN = Game(
     "Fan",
     foundations=Foundations(in_suit(ACE)),
     tableau=_FANS.but(spaces="kings"),
+    layout="fans",
     family="fan",
     source=BOTH,
 )

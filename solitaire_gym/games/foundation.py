@@ -126,6 +126,7 @@ WINDMILL = Game(
     ),
     tableau=Tableau((1,) * 8, capacity=1, spaces="waste"),
     stock=Stock("waste", draw=1, redeals=0),
+    layout="windmill",
     family="foundation",
     source=AS_SOLITAIRE,
     notes=(
