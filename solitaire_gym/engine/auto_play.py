@@ -1,0 +1,68 @@
+"""Cards that go to the foundations by themselves."""
+
+from solitaire_gym.engine.constants import (
+    AFTER_STOCK,
+    FACE_BITS,
+    IRREVERSIBLE,
+    NEVER,
+    TURN_WASTE,
+    WHEN_SAFE,
+)
+from solitaire_gym.engine.foundations import takers
+from solitaire_gym.engine.intrinsics import lowest_bit
+from solitaire_gym.engine.jit import inline, routine
+from solitaire_gym.engine.piles import has, height, move_cards, pile_of, rank_of
+from solitaire_gym.engine.records import Rules, State, wide
+
+
+@routine
+def is_safe(s: State, r: Rules, card: int) -> bool:
+    """Whether the card, once playable, passes either test in `Rules.safe_lag`."""
+    position = (rank_of(r, card) - s.base) % r.ranks + 1
+    for test in range(2):
+        passes = True
+        for number in range(r.foundations):
+            lag = r.safe_lag[test, r.suit[card], number]
+            passes &= height(s, r.tableau + number) >= position - lag
+        if passes:
+            return True
+    return False
+
+
+@inline
+def auto_play_is_on(s: State, r: Rules) -> bool:
+    if r.auto_play == AFTER_STOCK:
+        return height(s, r.stock) == 0
+    redeal_remains = r.redeal > TURN_WASTE and s.redeals != 0
+    return r.auto_play != NEVER and not redeal_remains and r.fill_supply & s.occupied == 0
+
+
+@routine
+def auto_play_one(s: State, r: Rules) -> bool:
+    """Send one card up, if any should go."""
+    for word in range(r.words):
+        cards = s.tops[word] & s.wanted
+        while cards:
+            card = 64 * word + lowest_bit(cards)
+            cards &= cards - 1
+            source, target = pile_of(s, card), lowest_bit(takers(s, r, card))
+            if r.auto_play == WHEN_SAFE:
+                goes = is_safe(s, r, card)
+            else:
+                goes = r.auto_play == AFTER_STOCK or height(s, target) > 0
+            if goes and has(r.auto_from, source):
+                move_cards(s, r, source, 1, target)
+                s.news |= IRREVERSIBLE
+                return True
+    return False
+
+
+@routine
+def pinned_cards(s: State, r: Rules, word: int) -> int:
+    """Foundation cards that may not come back, since auto play would return them at once."""
+    pinned = 0
+    for pile in range(r.tableau, r.tableau + r.foundations):
+        card = wide(s.top[pile])
+        if card and card >> 6 == word and is_safe(s, r, card):
+            pinned |= 1 << (card & FACE_BITS)
+    return pinned

@@ -1,0 +1,67 @@
+"""The project's Numba decorators: typed, and cached on disk without going stale."""
+
+import hashlib
+import sys
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+from numba.core import event
+from numba.extending import register_jitable
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+# Helpers get no reference counting, which also stops them from allocating.
+_HELPER = {"_nrt": False, "error_model": "numpy"}
+_entries: set[object] = set()
+
+
+def inline(function: F) -> F:
+    """A small helper, compiled into each of its callers."""
+    return cast(F, register_jitable(forceinline=True, **_HELPER)(function))
+
+
+def routine(function: F) -> F:
+    """A larger helper, which LLVM may leave as a call."""
+    return cast(F, register_jitable(**_HELPER)(function))
+
+
+@cache
+def _source_hash(folder: Path) -> str:
+    digest = hashlib.sha256(str(numba.config.BOUNDSCHECK).encode())
+    for path in sorted({*Path(__file__).parent.glob("*.py"), *folder.glob("*.py")}):
+        digest.update(path.read_bytes())
+    return digest.hexdigest()[:16]
+
+
+def entry(function: F) -> F:
+    """A kernel that Python calls. It releases the GIL.
+
+    Numba's cache ignores edits to helpers in other files, so the cached name carries a hash of the
+    engine and of the kernel's own folder. A kernel must use no helper from anywhere else.
+    """
+    function.__qualname__ += "_" + _source_hash(Path(function.__code__.co_filename).parent)
+    options = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+    try:
+        kernel = numba.njit(cache=True, **options)(function)
+    except RuntimeError:  # No folder is writable.
+        kernel = numba.njit(**options)(function)
+    _entries.add(kernel)
+    return cast(F, kernel)
+
+
+class _Announcer(event.Listener):  # type: ignore[misc]
+    announced = False
+
+    def on_start(self, compilation: Any) -> None:
+        if not self.announced and compilation.data["dispatcher"] in _entries:
+            self.announced = True
+            print("solitaire-gym: compiling kernels; later runs reuse them", file=sys.stderr)
+
+    def on_end(self, compilation: Any) -> None:
+        pass
+
+
+event.register("numba:compile", _Announcer())

@@ -1,0 +1,178 @@
+"""Reading and changing piles. Every change marks what `derived.refresh` must redo."""
+
+import numpy as np
+
+from solitaire_gym.engine.constants import (
+    DOWN,
+    FACE_BITS,
+    IRREVERSIBLE,
+    NAME_BITS,
+    NEW_CARD,
+    OUT,
+    UNSEEN,
+)
+from solitaire_gym.engine.jit import inline, routine
+from solitaire_gym.engine.records import Array, Rules, State, wide
+
+
+@inline
+def has(bits: int, number: int) -> bool:
+    return (bits >> number) & 1 != 0
+
+
+@inline
+def holds(cards: Array, card: int) -> bool:
+    """Whether a two-word set holds the card."""
+    return has(cards[card >> 6], card & FACE_BITS)
+
+
+@inline
+def height(s: State, pile: int) -> int:
+    return wide(s.height[pile])
+
+
+@inline
+def code_at(s: State, r: Rules, pile: int, depth: int) -> int:
+    return wide(s.cards[np.uint64(pile * r.width + depth)])
+
+
+@inline
+def top_code(s: State, r: Rules, pile: int) -> int:
+    # An empty pile's first slot holds 0.
+    return code_at(s, r, pile, max(height(s, pile) - 1, 0))
+
+
+@inline
+def pile_of(s: State, card: int) -> int:
+    return wide(s.where[card])
+
+
+@inline
+def depth_of(s: State, card: int) -> int:
+    return wide(s.depth[card])
+
+
+@inline
+def rank_of(r: Rules, card: int) -> int:
+    return wide(r.rank[card])
+
+
+@inline
+def empty_piles(s: State, piles: int) -> int:
+    return piles & ~s.occupied
+
+
+@inline
+def resize(s: State, r: Rules, pile: int, size: int) -> None:
+    s.height[pile] = size
+    s.dirty |= r.touches[pile]
+    s.occupied = s.occupied & ~(1 << pile) | wide(size > 0) << pile
+
+
+@inline
+def write(s: State, r: Rules, pile: int, depth: int, code: int) -> None:
+    """Fill one slot. Empty slots and unseen cards have name 0, whose place nobody reads."""
+    s.cards[np.uint64(pile * r.width + depth)] = code
+    s.where[code & NAME_BITS] = pile
+    s.depth[code & NAME_BITS] = depth
+
+
+@inline
+def put(s: State, r: Rules, pile: int, code: int) -> None:
+    size = height(s, pile)
+    write(s, r, pile, size, code)
+    resize(s, r, pile, size + 1)
+
+
+@inline
+def take(s: State, r: Rules, pile: int) -> int:
+    depth = height(s, pile) - 1
+    code = code_at(s, r, pile, depth)
+    s.cards[np.uint64(pile * r.width + depth)] = 0
+    resize(s, r, pile, depth)
+    return code
+
+
+@routine
+def move_cards(s: State, r: Rules, source: int, count: int, target: int) -> None:
+    """Move the top `count` cards, keeping their order."""
+    start, size = height(s, source) - count, height(s, target)
+    for i in range(count):
+        write(s, r, target, size + i, code_at(s, r, source, start + i))
+        s.cards[np.uint64(source * r.width + start + i)] = 0
+    resize(s, r, source, start)
+    resize(s, r, target, size + count)
+
+
+@routine
+def discard(s: State, r: Rules, pile: int) -> None:
+    card = take(s, r, pile)
+    s.where[card] = OUT
+    s.groups[card >> 6] &= ~(1 << (card & FACE_BITS))
+    s.removed += 1
+    s.news |= IRREVERSIBLE
+
+
+@inline
+def free_name(s: State, r: Rules, face: int) -> int:
+    """Twins are named in the order in which the player sees them."""
+    while s.where[face] != UNSEEN:
+        face = wide(r.next_twin[face])
+    return face
+
+
+@inline
+def push_secret(s: State, r: Rules, pile: int, face: int) -> None:
+    s.secret[wide(r.secret_start[pile]) + wide(s.hidden[pile])] = face
+    s.hidden[pile] += 1
+
+
+@routine
+def lay(s: State, r: Rules, pile: int, face: int, down: bool) -> None:
+    """Add a card from outside the table."""
+    if down:
+        push_secret(s, r, pile, face)
+    put(s, r, pile, DOWN if down else free_name(s, r, face))
+
+
+@routine
+def show(s: State, r: Rules, pile: int, count: int) -> None:
+    """Let the player know the top `count` cards, leaving them as they lie."""
+    depth = height(s, pile) - 1
+    for _ in range(count):
+        if code_at(s, r, pile, depth) == DOWN:
+            s.hidden[pile] -= 1
+            slot = wide(r.secret_start[pile]) + wide(s.hidden[pile])
+            write(s, r, pile, depth, DOWN | free_name(s, r, wide(s.secret[slot])))
+            s.secret[slot] = 0
+            s.dirty |= 1 << pile
+            s.news |= NEW_CARD
+        depth -= 1
+
+
+@routine
+def turn_up(s: State, r: Rules, pile: int) -> None:
+    """Turn the top card face up, if it is not."""
+    if top_code(s, r, pile) >= DOWN:
+        show(s, r, pile, 1)
+        put(s, r, pile, take(s, r, pile) & NAME_BITS)
+
+
+@routine
+def turn_down(s: State, r: Rules, pile: int) -> None:
+    """Turn the top card face down. It leaves the observation, unless the player sees all."""
+    card = take(s, r, pile)
+    if not r.thoughtful:
+        s.where[card] = UNSEEN
+        s.remembered |= 1 << pile
+        push_secret(s, r, pile, wide(r.face[card]))
+        card = 0
+    put(s, r, pile, DOWN | card)
+
+
+@routine
+def deal_card(s: State, r: Rules, source: int, target: int) -> None:
+    """Move one card, face up."""
+    turn_up(s, r, source)
+    move_cards(s, r, source, 1, target)
+    s.news |= IRREVERSIBLE

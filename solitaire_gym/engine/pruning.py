@@ -1,0 +1,113 @@
+"""Masking moves that return to a seen position, or that repeat another move."""
+
+import numpy as np
+
+from solitaire_gym.engine.building import is_one_way
+from solitaire_gym.engine.constants import (
+    DEAL,
+    IRREVERSIBLE,
+    ONTO_WASTE,
+    REDEAL,
+    REGROUP,
+    SEEN_POSITIONS,
+    SLIDE,
+    TRANSFER,
+    TURN_WASTE,
+)
+from solitaire_gym.engine.intrinsics import lowest_bit
+from solitaire_gym.engine.jit import inline, routine
+from solitaire_gym.engine.keys import key_after_transfer, position_key, turned_key
+from solitaire_gym.engine.move_list import add, move_kind
+from solitaire_gym.engine.piles import height
+from solitaire_gym.engine.records import Key, MoveList, Rules, State, new_move_list, wide
+from solitaire_gym.engine.redeals import key_after_regroup
+from solitaire_gym.engine.stock import draw_size
+
+
+@inline
+def _filter_bit(key: Key) -> int:
+    return 1 << wide(key >> np.uint64(58))
+
+
+@inline
+def remember(s: State, r: Rules) -> None:
+    """Note the current position. No earlier one can come back after an irreversible move."""
+    if s.news & IRREVERSIBLE:
+        s.seen_count = s.seen_filter = 0
+    key = position_key(s, r)
+    s.seen[s.seen_count % SEEN_POSITIONS] = key
+    s.seen_count += 1
+    s.seen_filter |= _filter_bit(key)
+
+
+@inline
+def was_seen(s: State, key: Key) -> bool:
+    found = False
+    if s.seen_filter & _filter_bit(key):
+        for i in range(min(s.seen_count, SEEN_POSITIONS)):
+            found |= s.seen[i] == key
+    return found
+
+
+@routine
+def _button_goes_back(s: State, r: Rules, kind: int) -> bool:
+    if s.redeals >= 0:
+        return False
+    if kind == DEAL and r.deal_onto == ONTO_WASTE:
+        return was_seen(s, turned_key(s, height(s, r.waste) + draw_size(s, r)))
+    if kind == REDEAL and r.redeal == TURN_WASTE:
+        return was_seen(s, turned_key(s, 0))
+    return kind == REDEAL and r.redeal == REGROUP and was_seen(s, key_after_regroup(s, r))
+
+
+@routine
+def _drop_equivalent(s: State, r: Rules, moves: MoveList) -> None:
+    """Of transfers with the same result, keep the first."""
+    results = new_move_list()
+    results.count = result_filter = 0
+    count, moves.count = moves.count, 0
+    for i in range(count):
+        move = moves.items[i]
+        repeated = False
+        if move_kind(move) == TRANSFER:
+            key = key_after_transfer(s, r, move)
+            if result_filter & _filter_bit(key):
+                for j in range(results.count):
+                    repeated |= results.items[j] == wide(key)
+            result_filter |= _filter_bit(key)
+            add(results, wide(key), True)
+        add(moves, move, not repeated)
+
+
+@inline
+def _has_twin_piles(s: State, r: Rules) -> bool:
+    """Whether two interchangeable piles hold the same cards, as equivalent moves need."""
+    piles = s.occupied & ~r.talon_piles & ~r.one_way_to
+    keys = 0
+    while piles:
+        pile = lowest_bit(piles)
+        piles &= piles - 1
+        if keys & _filter_bit(s.pile_key[pile]):
+            for other in range(pile):
+                if s.pile_key[other] == s.pile_key[pile]:
+                    return True
+        keys |= _filter_bit(s.pile_key[pile])
+    return False
+
+
+@inline
+def prune(s: State, r: Rules, moves: MoveList) -> None:
+    # With twins, a move can lead back to the current position with two piles exchanged.
+    if s.seen_count == 1 and not r.twins:
+        return
+    count, moves.count = moves.count, 0
+    for i in range(count):
+        move = moves.items[i]
+        kind = move_kind(move)
+        if kind == SLIDE or (kind == TRANSFER and not is_one_way(s, r, move)):
+            goes_back = was_seen(s, key_after_transfer(s, r, move))
+        else:
+            goes_back = kind >= DEAL and _button_goes_back(s, r, kind)
+        add(moves, move, not goes_back)
+    if r.twins and _has_twin_piles(s, r):
+        _drop_equivalent(s, r, moves)

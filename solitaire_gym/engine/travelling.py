@@ -1,0 +1,43 @@
+"""The card in hand goes under the pile of its rank, which gives the next."""
+
+from solitaire_gym.engine.constants import DOWN, IRREVERSIBLE
+from solitaire_gym.engine.intrinsics import lowest_bit
+from solitaire_gym.engine.jit import routine
+from solitaire_gym.engine.piles import (
+    code_at,
+    deal_card,
+    height,
+    rank_of,
+    resize,
+    take,
+    top_code,
+    write,
+)
+from solitaire_gym.engine.records import Rules, State
+
+
+@routine
+def take_into_hand(s: State, r: Rules, pile: int) -> None:
+    if top_code(s, r, pile) >= DOWN:
+        deal_card(s, r, pile, lowest_bit(r.cell_piles))
+
+
+@routine
+def travel(s: State, r: Rules) -> None:
+    card = take(s, r, lowest_bit(r.cell_piles))
+    pile = rank_of(r, card)
+    size = height(s, pile)
+    for depth in range(size, 0, -1):
+        write(s, r, pile, depth, code_at(s, r, pile, depth - 1))
+    write(s, r, pile, 0, card)
+    resize(s, r, pile, size + 1)
+    take_into_hand(s, r, pile)
+    s.news |= IRREVERSIBLE
+
+
+@routine
+def cards_placed(s: State, r: Rules) -> int:
+    placed = 0
+    for slot in range(r.tableau * r.width):
+        placed += (s.cards[slot] != 0) & (s.cards[slot] < DOWN)
+    return placed

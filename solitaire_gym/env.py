@@ -1,0 +1,156 @@
+"""One game as a Gymnasium environment."""
+
+import copy
+import io
+from collections.abc import Sequence
+from typing import Any, ClassVar, Self
+
+import gymnasium as gym
+import numpy as np
+
+from solitaire_gym.display import RENDER_FPS, RENDER_MODES, Display, checked_mode, picture_of
+from solitaire_gym.engine import kernels
+from solitaire_gym.engine.constants import NEXT_DEAL, RUNNING, STEP_LIMIT, THIS_DEAL, WON
+from solitaire_gym.engine.records import Array
+from solitaire_gym.observations import Observation, observation_space, observe, piles_shape, select
+from solitaire_gym.positions.reading import Position
+from solitaire_gym.registry import find_game
+from solitaire_gym.rules import Game
+from solitaire_gym.settings import split_keywords
+from solitaire_gym.starts import deal_set, read_start, seed_streams, set_up
+from solitaire_gym.state import GameState, checked_action
+from solitaire_gym.tables.build import build_tables
+from solitaire_gym.view import View
+
+_NOT_STARTED = -1
+
+
+class SolitaireEnv(gym.Env[Observation, Any]):
+    """A solitaire game with masked discrete actions.
+
+    `game` is a name or a declaration, and `deals` the deal numbers to draw from. The keywords are
+    the game's rule options and the fields of `settings.Settings`; docs/environment.md has them all.
+    """
+
+    metadata: ClassVar[dict[str, Any]] = {
+        "render_modes": list(RENDER_MODES),
+        "render_fps": RENDER_FPS,
+    }  # type: ignore[misc]
+
+    def __init__(
+        self,
+        game: Game | str,
+        render_mode: str | None = None,
+        deals: Sequence[int] | Array | None = None,
+        **keywords: Any,
+    ) -> None:
+        self.tables = build_tables(*split_keywords(find_game(game), keywords))
+        self.game, self.settings = self.tables.game, self.tables.settings
+        self.keywords = keywords
+        self.render_mode = checked_mode(render_mode)
+        self.observation_space = observation_space(self.tables)
+        self.action_space = gym.spaces.Discrete(self.tables.actions)
+        self._deals = deal_set(deals)
+        self._display = Display(self.render_mode)
+        self._state = GameState(self.tables)
+        self._end = self._deal = _NOT_STARTED
+        # Worked out once: `step` takes about a microsecond in all.
+        self._actions, self._shape = self.tables.actions, piles_shape(self.tables)
+        self._strict = self.settings.illegal_action == "raise"
+        self._plain = self.settings.observation == "piles" and not self.settings.mask_in_observation
+
+    @property
+    def state(self) -> GameState:
+        """The true state, hidden cards and all. Step the environment, or a copy of this."""
+        if self._end == _NOT_STARTED:
+            raise gym.error.ResetNeeded("Call reset() first.")
+        return self._state
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Observation, dict[str, Any]]:
+        start, records = read_start(self.tables, options), self._state.records
+        if seed is not None:
+            seed_streams(records, {0: seed})
+            super().reset(seed=int(seed))
+        elif self._end == _NOT_STARTED:
+            seed_streams(records, {0: self.np_random.integers(2**63)})
+        command = set_up(self.tables, records, start)
+        if command == NEXT_DEAL:
+            self._deal, command = kernels.draw_deal(records, self._deals), THIS_DEAL
+        else:
+            self._deal = start if isinstance(start, int) else -1
+        observation, _, _, _, info = self._run(command)
+        return observation, info
+
+    def step(self, action: Any) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
+        if self._end != RUNNING:
+            raise gym.error.ResetNeeded("No game is running: call reset() before step().")
+        if type(action) is not int or not 0 <= action < self._actions:
+            action = checked_action(self.tables, action)
+        if self._strict:
+            self._state.require_allowed(action)
+        return self._run(action)
+
+    def _run(self, command: int) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
+        records = self._state.records
+        observation, mask = np.empty(self._shape, np.uint8), np.empty(self._actions, np.int8)
+        reward, end, score, illegal = kernels.step_one(
+            records, self.tables.rules, command, observation, mask
+        )
+        self._end = end
+        if not self._plain:
+            observation = select(observe(self.tables, records, observation[None], mask[None]), 0)
+        if self.render_mode == "human":
+            self.render()
+        info = {
+            "action_mask": mask,
+            "deal": self._deal,
+            "score": score,
+            "is_success": end == WON,
+            "illegal_action": illegal,
+            "end": end,
+        }
+        return observation, reward, RUNNING < end < STEP_LIMIT, end == STEP_LIMIT, info
+
+    def action_masks(self) -> Array:
+        """The allowed actions, as sb3-contrib asks for them."""
+        return self.state.action_mask()
+
+    def position(self) -> Position:
+        """The whole position, hidden cards included, as plain JSON data."""
+        return self.state.position()
+
+    def describe(self, action: int) -> str:
+        """The move in a player's words."""
+        return self._state.describe(action)
+
+    def view(self) -> View:
+        """All that the player has seen so far, and nothing else."""
+        return View(self.state)
+
+    def clone(self) -> Self:
+        """An independent copy, which will also draw the same later deals."""
+        twin = copy.copy(self)
+        twin._state, twin._display = self._state.copy(), Display(self.render_mode)
+        twin.action_space = copy.copy(self.action_space)
+        twin.observation_space = copy.copy(self.observation_space)
+        for part in (twin, twin.action_space, twin.observation_space):
+            part._np_random = copy.deepcopy(part._np_random)
+        return twin
+
+    def render(self) -> Any:
+        return self._display.render(self.state)
+
+    def close(self) -> None:
+        self._display.close()
+
+    def _repr_png_(self) -> bytes | None:
+        """The table, for notebooks."""
+        from PIL import Image
+
+        if self._end == _NOT_STARTED:
+            return None
+        png = io.BytesIO()
+        Image.fromarray(picture_of(self._state)).save(png, "PNG")
+        return png.getvalue()

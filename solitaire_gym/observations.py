@@ -1,0 +1,60 @@
+"""The spaces of the observations, and their assembly, for one game or a batch."""
+
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+
+from solitaire_gym.engine import kernels
+from solitaire_gym.engine.constants import CARD_FEATURES
+from solitaire_gym.engine.records import Array
+from solitaire_gym.tables.build import Tables
+
+Observation = Any  # An array, or a dict of them.
+
+
+def _bytes(*shape: int) -> spaces.Box:
+    return spaces.Box(0, 255, shape, np.uint8)
+
+
+def piles_shape(tables: Tables) -> tuple[int, int]:
+    return tables.layout.piles + 1, tables.layout.width
+
+
+def _cards_shape(tables: Tables) -> tuple[int, int]:
+    columns = len(CARD_FEATURES)
+    return tables.game.pack.size + -(-tables.layout.piles // columns) + 1, columns
+
+
+def observation_space(tables: Tables) -> spaces.Space[Any]:
+    settings = tables.settings
+    space = _bytes(*(piles_shape if settings.observation == "piles" else _cards_shape)(tables))
+    if not settings.mask_in_observation:
+        return space
+    mask = spaces.Box(0, 1, (tables.actions,), np.dtype(settings.mask_dtype).type)
+    return spaces.Dict({settings.observation_key: space, settings.mask_key: mask})
+
+
+def observe_cards(tables: Tables, records: Array) -> Array:
+    cards = np.empty((len(records), *_cards_shape(tables)), np.uint8)
+    kernels.observe_cards(records, tables.rules, cards)
+    return cards
+
+
+def observe(tables: Tables, records: Array, piles: Array, masks: Array) -> Observation:
+    """The observations of a batch, given what its step wrote."""
+    settings = tables.settings
+    observation = piles if settings.observation == "piles" else observe_cards(tables, records)
+    if not settings.mask_in_observation:
+        return observation
+    return {
+        settings.observation_key: observation,
+        settings.mask_key: masks.astype(settings.mask_dtype),
+    }
+
+
+def select(observations: Observation, rows: Any, copy: bool = False) -> Observation:
+    """Index a batch of observations."""
+    if isinstance(observations, dict):
+        return {key: select(value, rows, copy) for key, value in observations.items()}
+    return observations[rows].copy() if copy else observations[rows]

@@ -1,0 +1,1 @@
+"""Positions as plain JSON data: reading, checking and writing them."""

@@ -1,0 +1,110 @@
+"""Reading the notation into piles and counters."""
+
+import re
+import reprlib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from solitaire_gym import rules
+from solitaire_gym.cards import parse_card, parse_rank
+from solitaire_gym.checks import suggestion, whole_number
+from solitaire_gym.engine.constants import NO_BASE
+from solitaire_gym.tables.layout import Layout
+
+Position = dict[str, Any]
+
+SINGLE_PILES = ("stock", "waste")
+LONGEST_PILE_TEXT = 10_000
+_TOKEN = re.compile(r"<[^<>]*>|[^\s,]+")
+
+
+class Card(NamedTuple):
+    face: int
+    down: bool
+
+
+@dataclass
+class Table:
+    """A position that has been read."""
+
+    piles: list[list[Card]]
+    base: int  # from 0 for the ace
+    redeals: int  # -1 if unlimited
+    mercis: int
+    misses: int
+
+
+def pile_name(layout: Layout, pile: int) -> str:
+    zone, number = layout.places[pile]
+    return zone if zone in SINGLE_PILES else f"{zone}[{number}]"
+
+
+def _read_pile(name: str, text: object) -> list[Card]:
+    if not isinstance(text, str) or len(text) > LONGEST_PILE_TEXT:
+        raise ValueError(
+            f"{name} must be a string of cards, at most {LONGEST_PILE_TEXT} characters long, "
+            f"not {reprlib.repr(text)}"
+        )
+    cards = []
+    for token in _TOKEN.findall(text):
+        down = token[0] == "<" and token[-1] == ">"
+        try:
+            cards.append(Card(parse_card(token[1:-1] if down else token), down or name == "stock"))
+        except ValueError as error:
+            raise ValueError(f"in {name}, {error}") from None
+    return cards
+
+
+def _pile_texts(layout: Layout, zone: str, position: Mapping[str, Any]) -> list[object]:
+    count = len(layout.zones[zone])
+    if position.get(zone) is None:
+        return [""] * count
+    texts = [position[zone]] if zone in SINGLE_PILES else position[zone]
+    if not isinstance(texts, list | tuple):
+        raise ValueError(f"{zone} must be a list of piles, not {reprlib.repr(texts)}")
+    if count == 0 and texts in ([], [""]):
+        return []
+    if zone == "tableau" and layout.tableau.shape == rules.Row():
+        texts = [*texts, *[""] * (count - len(texts))]
+    if len(texts) != count:
+        raise ValueError(f"{zone} has {len(texts)} piles, and {layout.game.name} has {count}")
+    return list(texts)
+
+
+def _read_base(layout: Layout, text: object) -> int:
+    source = layout.game.foundations and layout.game.foundations.base
+    if text is None:
+        if source in ("dealt", "random"):
+            raise ValueError("base_rank is missing")
+        return NO_BASE if source else 0
+    if not source:
+        raise ValueError(f"{layout.game.name} has no base_rank")
+    return whole_number("base_rank", parse_rank(str(text)), 1, layout.game.pack.ranks) - 1
+
+
+def _read_counter(position: Mapping[str, Any], key: str, low: int, most: int | None) -> int:
+    if most is None:
+        if position.get(key) is not None:
+            raise ValueError(f"{key} is given, but there is no limit")
+        return -1
+    return most if position.get(key) is None else whole_number(key, position[key], low, most)
+
+
+def read_position(layout: Layout, position: object) -> Table:
+    if not isinstance(position, Mapping):
+        raise ValueError(f"a position is a dict of zones, not {reprlib.repr(position)}")
+    keys = [*layout.zones, "base_rank", "redeals_left", "mercis_left", "misses_left"]
+    for key in position:
+        if key not in keys:
+            raise ValueError(f"a position has no {reprlib.repr(key)}.{suggestion(key, keys)}")
+    game = layout.game
+    texts = [text for zone in layout.zones for text in _pile_texts(layout, zone, position)]
+    misses = game.mechanic.misses if isinstance(game.mechanic, rules.Memory) else 0
+    return Table(
+        [_read_pile(pile_name(layout, pile), text) for pile, text in enumerate(texts)],
+        _read_base(layout, position.get("base_rank")),
+        _read_counter(position, "redeals_left", 0, game.redeals),
+        _read_counter(position, "mercis_left", 0, game.mercis),
+        _read_counter(position, "misses_left", -isinstance(game.mechanic, rules.Memory), misses),
+    )

@@ -1,0 +1,92 @@
+"""How episodes start: seeds, sets of deals, and the options of `reset`."""
+
+import hashlib
+import reprlib
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from solitaire_gym.checks import suggestion, whole_number
+from solitaire_gym.engine import kernels
+from solitaire_gym.engine.constants import LAST_DEAL, LOADED, NEXT_DEAL, THIS_DEAL
+from solitaire_gym.engine.records import Array
+from solitaire_gym.positions.microsoft import microsoft_position
+from solitaire_gym.state import Layable, prepare_position
+from solitaire_gym.tables.build import Tables
+
+MAX_DEAL_SET = 100_000_000
+_OPTIONS = ("deal", "microsoft_deal", "position")
+
+Start = int | Layable | None
+"""A deal's number, a checked position, or None for the next deal of the stream."""
+
+
+def deal_set(deals: Sequence[int] | Array | None) -> Array:
+    """The deals to draw from, as kernels take them: empty for all the training deals."""
+    if deals is None:
+        return np.empty(0, np.int64)
+    if (
+        not isinstance(deals, Sequence | np.ndarray)
+        or not 0 < len(deals[: MAX_DEAL_SET + 1]) <= MAX_DEAL_SET
+    ):
+        raise ValueError(
+            f"deals must list 1 to {MAX_DEAL_SET} deal numbers, not {reprlib.repr(deals)}"
+        )
+    numbers = np.asarray(deals)
+    if (
+        numbers.ndim != 1
+        or numbers.dtype.kind not in "iu"
+        or numbers.min() < 0
+        or numbers.max() > LAST_DEAL
+    ):
+        raise ValueError(
+            f"deals must be whole numbers from 0 to {LAST_DEAL}, not {reprlib.repr(deals)}"
+        )
+    return numbers.astype(np.int64)
+
+
+def _seed_word(seed: Any) -> int:
+    if isinstance(seed, bool) or not isinstance(seed, int | np.integer) or seed < 0:
+        raise ValueError(f"A seed is a whole number, 0 or more, not {reprlib.repr(seed)}.")
+    if seed < 2**64:
+        return int(seed)
+    return int.from_bytes(hashlib.sha256(hex(seed).encode()).digest()[:8])
+
+
+def seed_streams(records: Array, seeds: Mapping[int, Any]) -> None:
+    """Seed the deal streams of the given rows."""
+    words = np.array([_seed_word(seed) for seed in seeds.values()], np.uint64)
+    kernels.seed_streams(records, np.array(list(seeds), np.int64), words)
+
+
+def read_start(tables: Tables, options: Mapping[str, Any] | None) -> Start:
+    """Check the options of `reset`, changing nothing."""
+    if options is not None and not isinstance(options, Mapping):
+        raise ValueError(f"reset's options must be a dict, not {reprlib.repr(options)}.")
+    if not options:
+        return None
+    for name in options:
+        if name not in _OPTIONS:
+            raise ValueError(
+                f"reset has no option {name!r}.{suggestion(name, _OPTIONS)} "
+                f"It takes one of: {', '.join(_OPTIONS)}."
+            )
+    if len(options) > 1:
+        raise ValueError(f"reset takes one option, not {' and '.join(options)} together.")
+    if "deal" in options:
+        return whole_number("deal", options["deal"], 0, LAST_DEAL)
+    if "position" in options:
+        return prepare_position(tables, options["position"])
+    return prepare_position(tables, microsoft_position(tables.layout, options["microsoft_deal"]))
+
+
+def set_up(tables: Tables, record: Array, start: Start) -> int:
+    """Ready one game for its start, and return the command that begins it."""
+    if start is None:
+        return NEXT_DEAL
+    if isinstance(start, int):
+        record["deal"] = start
+        return THIS_DEAL
+    kernels.lay_out(record, tables.rules, *start)
+    return LOADED

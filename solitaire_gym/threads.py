@@ -1,0 +1,36 @@
+"""Spreading a kernel's rows over threads.
+
+Numba's own `prange` is not used: its OpenMP layer aborts forked children, and its workqueue layer
+aborts when two threads call it.
+"""
+
+import os
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from typing import Any
+
+MAX_THREADS = 256
+
+
+@cache
+def _pool(process: int) -> ThreadPoolExecutor:
+    """One pool for each process, since a forked child has none of its parent's threads."""
+    return ThreadPoolExecutor(MAX_THREADS, "solitaire-gym")
+
+
+def run_in_shares(
+    kernel: Callable[..., None], arguments: tuple[Any, ...], rows: int, threads: int
+) -> None:
+    """Call `kernel(*arguments, start, stop)` on equal shares of the rows."""
+    if threads == 1:
+        kernel(*arguments, 0, rows)
+        return
+    bounds = [rows * share // threads for share in range(threads + 1)]
+    pool = _pool(os.getpid())
+    others = [pool.submit(kernel, *arguments, *bounds[i : i + 2]) for i in range(1, threads)]
+    try:
+        kernel(*arguments, 0, bounds[1])
+    finally:
+        for other in others:
+            other.result()
