@@ -1,0 +1,26 @@
+"""`solitaire-gym rules`."""
+
+import argparse
+
+from solitaire_agents.cli import common
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    common.add_game_arguments(parser)
+    common.add_json_argument(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    from solitaire_gym import env_id
+    from solitaire_gym.options import accepted_options
+    from solitaire_gym.rule_text import rule_text
+    from solitaire_gym.settings import split_keywords
+
+    game, _ = split_keywords(*common.game_and_keywords(args))
+    if args.json:
+        options = {name: option.read(game) for name, option in accepted_options(game).items()}
+        common.print_json(
+            {"game": game.name, "id": env_id(game), "rules": rule_text(game), "options": options}
+        )
+    else:
+        print(rule_text(game).rstrip())
