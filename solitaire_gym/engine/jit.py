@@ -4,6 +4,7 @@ import hashlib
 import sys
 from collections.abc import Callable
 from functools import cache
+from inspect import isfunction
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -11,38 +12,60 @@ import numba
 from numba.core import event
 from numba.extending import register_jitable
 
+from solitaire_gym.engine.pipeline import HelperCompiler
+
 F = TypeVar("F", bound=Callable[..., Any])
 
 # Helpers get no reference counting, which also stops them from allocating.
-_HELPER = {"_nrt": False, "error_model": "numpy"}
+_HELPER = {
+    "_nrt": False,
+    "error_model": "numpy",
+    "no_cfunc_wrapper": True,
+    "pipeline_class": HelperCompiler,
+}
 _entries: set[object] = set()
+_helpers: set[object] = set()
 
 
 def inline(function: F) -> F:
     """A small helper, compiled into each of its callers."""
+    _helpers.add(function)
     return cast(F, register_jitable(forceinline=True, **_HELPER)(function))
 
 
 def routine(function: F) -> F:
     """A larger helper, which LLVM may leave as a call."""
+    _helpers.add(function)
     return cast(F, register_jitable(**_HELPER)(function))
 
 
 @cache
-def _source_hash(folder: Path) -> str:
+def _source_hash(folders: frozenset[Path]) -> str:
     digest = hashlib.sha256(str(numba.config.BOUNDSCHECK).encode())
-    for path in sorted({*Path(__file__).parent.glob("*.py"), *folder.glob("*.py")}):
+    for path in sorted(path for folder in folders for path in folder.glob("*.py")):
         digest.update(path.read_bytes())
     return digest.hexdigest()[:16]
+
+
+def _folders(function: Callable[..., Any]) -> frozenset[Path]:
+    """The folders of the function and of every helper that its module can reach."""
+    modules, waiting = {}, [function]
+    while waiting:
+        function = waiting.pop()
+        if function.__module__ not in modules:
+            modules[function.__module__] = Path(function.__code__.co_filename).parent
+            names = function.__globals__.values()
+            waiting += [name for name in names if isfunction(name) and name in _helpers]
+    return frozenset({Path(__file__).parent, *modules.values()})
 
 
 def entry(function: F) -> F:
     """A kernel that Python calls. It releases the GIL.
 
-    Numba's cache ignores edits to helpers in other files, so the cached name carries a hash of the
-    engine and of the kernel's own folder. A kernel must use no helper from anywhere else.
+    Numba's cache ignores edits to helpers in other files, so the cached name carries a hash of
+    every folder that the kernel draws helpers from.
     """
-    function.__qualname__ += "_" + _source_hash(Path(function.__code__.co_filename).parent)
+    function.__qualname__ += "_" + _source_hash(_folders(function))
     options = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
     try:
         kernel = numba.njit(cache=True, **options)(function)
