@@ -1,0 +1,157 @@
+"""Moves that need no search, and moves that need no trying. None of this changes a verdict.
+
+`plans` decides which shortcuts a game's rules allow, and docs/solver.md gives the reasons.
+"""
+
+from solitaire_agents.solver.kernel.records import Plan
+from solitaire_gym.engine.auto_play import auto_play_is_on, is_safe
+from solitaire_gym.engine.constants import DOWN, TRANSFER, WHEN_BEGUN, WHEN_SAFE
+from solitaire_gym.engine.foundations import takers
+from solitaire_gym.engine.intrinsics import lowest_bit
+from solitaire_gym.engine.jit import inline, routine
+from solitaire_gym.engine.keys import row_deals_remain
+from solitaire_gym.engine.move_list import (
+    add,
+    move_card,
+    move_kind,
+    move_source,
+    move_target,
+    pack_move,
+)
+from solitaire_gym.engine.moves import list_moves, make_move, settle
+from solitaire_gym.engine.piles import code_at, depth_of, has, height, holds, pile_of, top_code
+from solitaire_gym.engine.records import MoveList, Rules, State, wide
+
+
+@inline
+def merges_runs(s: State, r: Rules, plan: Plan) -> bool:
+    return plan.merges_runs and not row_deals_remain(s, r)
+
+
+@inline
+def _is_linked(s: State, r: Rules, pile: int, depth: int) -> bool:
+    """Whether this face-up card lies on a face-up card that would take it."""
+    if depth <= 0:
+        return False
+    host = code_at(s, r, pile, depth - 1)
+    return host < DOWN and holds(r.takes[s.base, host], code_at(s, r, pile, depth))
+
+
+@inline
+def run_start(s: State, r: Rules, pile: int) -> int:
+    """The depth of the first card of the pile's top run; -1 if it is empty."""
+    depth = height(s, pile) - 1
+    while _is_linked(s, r, pile, depth):
+        depth -= 1
+    return depth
+
+
+@inline
+def has_looped_run(s: State, r: Rules, plan: Plan) -> bool:
+    """Whether a run has wrapped right round, so that merging could hide a move."""
+    found = False
+    for pile in range(r.tableau if plan.loop_length and merges_runs(s, r, plan) else 0):
+        found |= height(s, pile) - run_start(s, r, pile) >= plan.loop_length
+    return found
+
+
+@routine
+def _host_left(s: State, r: Rules, move: int) -> int:
+    """If the move shifts part of a run from one host to another, the first host; otherwise 0."""
+    source, target = move_source(move), move_target(move)
+    if move_kind(move) != TRANSFER or max(source, target) >= r.tableau or not height(s, target):
+        return 0
+    depth = depth_of(s, move_card(move))
+    return code_at(s, r, source, depth - 1) if _is_linked(s, r, source, depth) else 0
+
+
+@inline
+def _founding(s: State, r: Rules, card: int) -> int:
+    return pack_move(TRANSFER, card, pile_of(s, card), 1, lowest_bit(takers(s, r, card)))
+
+
+@inline
+def _safe_move(s: State, r: Rules) -> int:
+    """A move that auto play would make, or one like it from a direct stock; 0 if there is none."""
+    if r.auto_play not in (WHEN_SAFE, WHEN_BEGUN) or not auto_play_is_on(s, r):
+        return 0
+    for word in range(r.words):
+        cards = (s.tops[word] | s.reach[word]) & s.wanted
+        while cards:
+            card = 64 * word + lowest_bit(cards)
+            cards &= cards - 1
+            if has(r.auto_from, pile_of(s, card)):
+                move = _founding(s, r, card)
+                begun = height(s, move_target(move)) > 0
+                if is_safe(s, r, card) if r.auto_play == WHEN_SAFE else begun:
+                    return move
+    return 0
+
+
+@routine
+def play_part(s: State, r: Rules, plan: Plan, move: int) -> int:
+    """Play a move, and return the one that must follow it, or 0."""
+    host = _host_left(s, r, move) if merges_runs(s, r, plan) else 0
+    make_move(s, r, move)
+    settle(s, r, plan.engine_plays_safe)
+    if host and s.top[move_source(move)] == host:
+        return _founding(s, r, host)
+    return _safe_move(s, r)
+
+
+@inline
+def _homeless_cards(s: State, r: Rules, plan: Plan) -> int:
+    """The cards that would gain by a move onto the tableau, but have no host."""
+    cards = s.tops[0] | (0 if plan.waiting_piles & r.talon_piles else s.reach[0])
+    hosted = 0
+    for pile in range(r.tableau + r.foundations):
+        cards &= ~(1 << top_code(s, r, pile))
+    for pile in range(r.tableau):
+        hosted |= r.takes[s.base, s.top[pile], 0]
+        start = run_start(s, r, pile)
+        for depth in range(max(start, 0), height(s, pile)):
+            if depth == start or has(s.wanted, code_at(s, r, pile, depth - 1)):
+                cards |= 1 << code_at(s, r, pile, depth)
+    return cards & ~hosted
+
+
+@routine
+def _needed_cards(s: State, r: Rules, plan: Plan) -> int:
+    """The waiting cards that lead, through other waiting cards, to a host for a homeless one."""
+    waiting = s.reach[0] if plan.waiting_piles & r.talon_piles else 0
+    for pile in range(r.tableau, r.tableau + r.foundations):
+        for depth in range(height(s, pile) * has(plan.waiting_piles, pile)):
+            waiting |= 1 << code_at(s, r, pile, depth)
+    homeless, needed, before = _homeless_cards(s, r, plan), 0, -1
+    while needed != before:
+        before, cards = needed, waiting & ~needed
+        while cards:
+            card = lowest_bit(cards)
+            cards &= cards - 1
+            pile, depth = pile_of(s, card), depth_of(s, card)
+            buries = (
+                has(r.foundation_piles, pile)
+                and depth > 0
+                and has(needed, code_at(s, r, pile, depth - 1))
+            )
+            if buries or r.takes[s.base, card, 0] & (homeless | needed):
+                needed |= 1 << card
+    return needed
+
+
+@routine
+def list_useful_moves(s: State, r: Rules, plan: Plan, moves: MoveList) -> None:
+    list_moves(s, r, moves)
+    if not merges_runs(s, r, plan):
+        return
+    count, moves.count, needed = moves.count, 0, -1
+    for i in range(count):
+        move = moves.items[i]
+        host = _host_left(s, r, move)
+        useful = host == 0 or has(s.wanted, wide(r.face[host]))
+        enters = move_kind(move) == TRANSFER and move_target(move) < r.tableau
+        if enters and has(plan.waiting_piles, move_source(move)):
+            if needed == -1:
+                needed = _needed_cards(s, r, plan)
+            useful = has(needed, move_card(move))
+        add(moves, move, useful)
