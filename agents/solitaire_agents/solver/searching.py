@@ -6,10 +6,10 @@ from typing import Final
 import numpy as np
 
 from solitaire_agents.solver.guides import Guide
-from solitaire_agents.solver.plans import Mode, make_plan, open_tables
 from solitaire_agents.solver.kernel.records import BUCKETS, FULL, MAX_LINE, NODE, PROGRESS, ROWS
 from solitaire_agents.solver.kernel.search import search
 from solitaire_agents.solver.kernel.table import copy_keys
+from solitaire_agents.solver.plans import Mode, make_plan, open_tables
 from solitaire_gym import GameState
 from solitaire_gym.engine.records import STATE
 

@@ -13,9 +13,9 @@ import numpy as np
 
 from solitaire_agents.solver.guides import Guide, guide_for
 from solitaire_agents.solver.kernel.records import ACCEPTED, EXHAUSTED, FULL, PAUSED, REFUSED
+from solitaire_agents.solver.kernel.table import copy_keys
 from solitaire_agents.solver.plans import Mode, open_tables
 from solitaire_agents.solver.searching import MIN_MEMORY, Search
-from solitaire_agents.solver.kernel.table import copy_keys
 from solitaire_gym import GameState, SolitaireEnv
 from solitaire_gym.checks import whole_number
 from solitaire_gym.engine.constants import RUNNING, WON

@@ -23,7 +23,12 @@ from solitaire_agents.solver.kernel.records import (
     Progress,
     new_scratch,
 )
-from solitaire_agents.solver.kernel.shortcuts import has_looped_run, list_useful_moves, merges_runs, play_part
+from solitaire_agents.solver.kernel.shortcuts import (
+    has_looped_run,
+    list_useful_moves,
+    merges_runs,
+    play_part,
+)
 from solitaire_agents.solver.kernel.table import expect, insert
 from solitaire_gym.engine.chance import below, mix
 from solitaire_gym.engine.constants import MAX_ACTIONS, RUNNING, SLIDE, TRANSFER
