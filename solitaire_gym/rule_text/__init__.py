@@ -1,0 +1,96 @@
+"""A game's rules in English, written from its declaration alone."""
+
+import textwrap
+
+from solitaire_gym.rule_text import building, dealing, mechanics
+from solitaire_gym.rule_text.words import build_phrase, counted, listed, number
+from solitaire_gym.rules import Game, Grid, Pyramid, Row
+
+__all__ = ["rule_sections", "rule_text", "summary"]
+
+
+def rule_sections(game: Game) -> dict[str, str]:
+    """The rules as paragraphs, by heading."""
+    sections = {
+        "Deal": dealing.deal(game),
+        "Play": [*building.available_cards(game), *mechanics.play(game)],
+        "Foundations": building.foundations(game),
+        "Tableau": building.tableau(game),
+        "Cells": building.cells(game),
+        "Stock": dealing.stock(game),
+        "Redeal": dealing.redeal(game),
+        "Goal": mechanics.goal(game),
+    }
+    return {heading: " ".join(sentences) for heading, sentences in sections.items() if sentences}
+
+
+def rule_text(game: Game) -> str:
+    """The rules, complete enough to play from, wrapped for a terminal."""
+    title = game.name + (f" (also called {listed(game.aliases, 'or')})" if game.aliases else "")
+    paragraphs = [textwrap.fill(title, 79)]
+    for heading, text in rule_sections(game).items():
+        paragraphs.append(f"{heading}\n" + textwrap.indent(textwrap.fill(text, 77), "  "))
+    return "\n\n".join(paragraphs)
+
+
+def summary(game: Game) -> str:
+    """The game in one line, for lists and tables."""
+    parts = [_layout(game), mechanics.gist(game) or _foundations(game), _extras(game)]
+    if game.pack.size > 52 and len(game.pack.suits) == 4:
+        parts.insert(0, f"{number(game.pack.copies)} decks")
+    line = "; ".join(part for part in parts if part)
+    return line[0].upper() + line[1:] + "."
+
+
+def _layout(game: Game) -> str:
+    tableau = game.tableau
+    if tableau is None:
+        return ""
+    match tableau.shape:
+        case Pyramid():
+            return "a pyramid"
+        case Grid(columns):
+            return f"a {-(-len(tableau.deal) // columns)} by {columns} grid"
+        case Row():
+            return "one row"
+    piles = counted(len(tableau.deal), "place" if tableau.capacity == 1 else "pile")
+    if tableau.build is None or building.placed_by_hand(game):
+        return piles
+    loose = ", moving any group" if tableau.groups == "any" else ""
+    return f"{piles} built {build_phrase(tableau.build)}{loose}"
+
+
+def _foundations(game: Game) -> str:
+    """What is unusual about the foundations, or what they are if nothing else is built."""
+    foundations = game.foundations
+    if foundations is None:
+        return ""
+    if foundations.echo:
+        return "each foundation takes only ranks that the one before it holds"
+    builds = list(dict.fromkeys(build_phrase(pile.build) for pile in foundations.piles))
+    built_on = game.tableau and game.tableau.build and not building.placed_by_hand(game)
+    if builds == ["up in suit"] and built_on:
+        return "a base rank" if foundations.base else ""
+    name = "one foundation" if len(foundations.piles) == 1 else "foundations"
+    return f"{name} built {listed(builds) if len(builds) < 3 else 'by different steps'}"
+
+
+def _extras(game: Game) -> str:
+    extras = []
+    if game.cells and game.cells.count and not building.holds_hand(game):
+        extras.append(counted(game.cells.count, "cell"))
+    if game.reserve and sum(game.reserve.deal):
+        extras.append(f"a reserve of {sum(game.reserve.deal)}")
+    if game.stock and game.has_waste:
+        extras.append(f"draw {game.stock.draw}" + " from an open stock" * game.stock.open)
+    elif game.stock and game.stock.onto in ("tableau", "reserve"):
+        extras.append("row deals")
+    elif building.placed_by_hand(game):
+        extras.append("cards placed by hand")
+    if game.redeals != 0:
+        extras.append(counted(game.redeals, "redeal") if game.redeals else "unlimited redeals")
+    if game.tableau and game.tableau.auto_fill != "none":
+        extras.append(f"spaces filled from the {game.tableau.auto_fill}")
+    if game.mercis:
+        extras.append(counted(game.mercis, "merci"))
+    return ", ".join(extras)
