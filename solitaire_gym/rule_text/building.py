@@ -123,7 +123,8 @@ def foundations(game: Game) -> list[str]:
         return []
     if rule.echo:
         return [
-            f"Each of the {number(len(rule.piles))} foundations is built {build_phrase(rule.piles[0].build)}. "
+            f"Each of the {number(len(rule.piles))} foundations is built "
+            f"{build_phrase(rule.piles[0].build)}. "
             "They are begun in turn, each by a card of the base rank. The first takes any card "
             "that fits; each of the others takes only ranks that the one before it holds."
         ]
