@@ -5,16 +5,49 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from solitaire_agents.agent import Agent
+    from solitaire_agents.benchmarking.outcomes import Evaluation, Winnability
+    from solitaire_agents.benchmarking.results import Results, load_results
+    from solitaire_agents.benchmarking.running import benchmark, evaluate
+    from solitaire_agents.files.loading import load_game, save_position
+    from solitaire_agents.files.replays import Replay
     from solitaire_agents.making import make
     from solitaire_agents.random_agent import RandomAgent
+    from solitaire_agents.solver import solve
+    from solitaire_agents.solver.deal_sets import winnable_deals
 
-__all__ = ["Agent", "RandomAgent", "make"]
+__all__ = [
+    "Agent",
+    "Evaluation",
+    "RandomAgent",
+    "Replay",
+    "Results",
+    "Winnability",
+    "benchmark",
+    "evaluate",
+    "load_game",
+    "load_results",
+    "make",
+    "save_position",
+    "solve",
+    "winnable_deals",
+]
 
 # Imported on first use, so that the command line starts at once.
 _LAZY = {
     "Agent": "agent",
+    "Evaluation": "benchmarking.outcomes",
     "RandomAgent": "random_agent",
+    "Replay": "files.replays",
+    "Results": "benchmarking.results",
+    "Winnability": "benchmarking.outcomes",
+    "benchmark": "benchmarking.running",
+    "evaluate": "benchmarking.running",
+    "load_game": "files.loading",
+    "load_results": "benchmarking.results",
     "make": "making",
+    "save_position": "files.loading",
+    "solve": "solver",
+    "winnable_deals": "solver.deal_sets",
 }
 
 

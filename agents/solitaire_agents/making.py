@@ -5,13 +5,13 @@ import os
 import pkgutil
 import re
 import reprlib
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from solitaire_agents.agent import Agent
-from solitaire_agents.sb3_agent import ModelAgent
+from solitaire_agents.sb3_agent import ModelAgent, is_model
 from solitaire_gym import View
 from solitaire_gym.checks import suggestion, whole_number
 from solitaire_gym.tables.build import Tables
@@ -46,15 +46,14 @@ def make(agent: Any, env: Any, seed: int = 0, **options: Any) -> Agent:
     seed = whole_number("seed", seed, 0, MAX_SEED)
     if path := policy_path(agent):
         agent, options = "policy", {"path": path, **options}
-    if isinstance(agent, str):
-        agent = _named(agent)
+    agent = resolve(agent)
     if inspect.isclass(agent):
         agent, options = _construct(agent, tables, seed, options), {}
     if options:
         raise ValueError(f"Only an agent's class takes options, such as {next(iter(options))!r}.")
     if isinstance(agent, Agent):
         return agent
-    if hasattr(agent, "predict") and hasattr(agent, "observation_space"):
+    if is_model(agent):
         return ModelAgent(tables, agent)
     if callable(agent):
         return _FunctionAgent(agent)
@@ -78,20 +77,29 @@ def policy_path(agent: object) -> Path | None:
     return path
 
 
-def _named(name: str) -> object:
+def resolve(name: Any) -> Any:
+    """The object that a built-in name or "module:name" stands for. Other objects pass through."""
+    if not isinstance(name, str):
+        return name
     try:
         return pkgutil.resolve_name(BUILT_IN.get(name.lower(), name))
     except Exception as error:  # Importing a user's module runs the user's code.
         raise ValueError(f"Cannot load {name!r}: {type(error).__name__}: {error}") from error
 
 
+def check_options(function: Callable[..., Any], name: str, options: Mapping[str, Any]) -> None:
+    """Raise `ValueError` if the function cannot be called with just these keywords."""
+    signature = inspect.signature(function)
+    try:
+        signature.bind(**options)
+    except TypeError as error:
+        known = ", ".join(key for key in signature.parameters if key not in ("tables", "seed"))
+        raise ValueError(f"{name}: {error}. Its options are: {known or 'none'}.") from None
+
+
 def _construct(cls: type, tables: Tables, seed: int, options: dict[str, Any]) -> object:
     parameters = inspect.signature(cls).parameters
     given = {"tables": tables, "seed": seed}
     arguments = {name: value for name, value in given.items() if name in parameters} | options
-    try:
-        inspect.signature(cls).bind(**arguments)
-    except TypeError as error:
-        known = ", ".join(name for name in parameters if name not in given) or "none"
-        raise ValueError(f"{cls.__name__} {error}. Its options are: {known}.") from None
+    check_options(cls, cls.__name__, arguments)
     return cls(**arguments)

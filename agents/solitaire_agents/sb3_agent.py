@@ -11,6 +11,15 @@ from solitaire_gym.settings import Settings
 from solitaire_gym.tables.build import Tables, build_tables
 
 
+def is_model(agent: object) -> bool:
+    """Whether it is an SB3 model or policy, judged without importing torch."""
+    return hasattr(agent, "predict") and hasattr(agent, "observation_space")
+
+
+def policy_of(model: Any) -> Any:
+    return getattr(model, "policy", model)
+
+
 def _ways_to_observe(tables: Tables) -> Iterator[Tables]:
     yield tables
     for observation in get_args(get_type_hints(Settings)["observation"]):
@@ -23,7 +32,7 @@ class ModelAgent:
     """Plays a model's most likely allowed action, showing it the observation it was trained on."""
 
     def __init__(self, tables: Tables, model: Any) -> None:
-        self.model = model
+        self.model = model = policy_of(model)
         self._masked = "action_masks" in inspect.signature(model.predict).parameters
         actions = getattr(model.action_space, "n", None)
         for candidate in _ways_to_observe(tables):

@@ -13,6 +13,11 @@ from importlib import import_module
 COMMANDS = {
     "list": "list the games",
     "rules": "print a game's rules and options",
+    "play": "play a game in the terminal",
+    "watch": "watch an agent play, or a saved game, in the terminal or as a GIF",
+    "evaluate": "measure an agent's win rate on test deals",
+    "solve": "find out whether a deal can be won, seeing every card",
+    "benchmark": "compare agents across games on the same test deals",
 }
 _INTERRUPTED = 130
 

@@ -43,6 +43,10 @@ def add_json_argument(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print JSON")
 
 
+def add_seed_argument(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--seed", type=int, default=0, metavar="N", help="the agent's seed")
+
+
 def print_json(data: object) -> None:
     print(json.dumps(data, indent=2))
 
@@ -75,13 +79,17 @@ def game_and_keywords(args: argparse.Namespace) -> tuple["Game", dict[str, Any]]
     return game, keywords
 
 
-def agent_and_options(text: str) -> tuple[str, dict[str, Any]]:
-    """`search,nodes=1000` as a name and its options."""
+def name_and_options(text: str) -> tuple[str, dict[str, Any]]:
+    """`search,nodes=1000` or `Klondike,draw=1` as a name and its options."""
     parts = text.split(",")
     named = len(parts)
     while named > 1 and "=" in parts[named - 1]:
         named -= 1
-    name = ",".join(parts[:named]).strip()
+    return ",".join(parts[:named]).strip(), parse_keywords(parts[named:])
+
+
+def agent_and_options(text: str) -> tuple[str, dict[str, Any]]:
+    name, options = name_and_options(text)
     if ":" in name and "" not in sys.path:
         sys.path.append("")  # An installed command does not look for modules in the current folder.
-    return name, parse_keywords(parts[named:])
+    return name, options

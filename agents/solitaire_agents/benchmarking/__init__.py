@@ -1,0 +1,1 @@
+"""Agents by games on the same deals: running, storing and reporting."""

@@ -1,0 +1,113 @@
+"""Who takes part in a benchmark, and how an entrant is recognised when a run resumes."""
+
+import hashlib
+import inspect
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import cloudpickle
+
+from solitaire_agents.benchmarking.outcomes import with_keywords
+from solitaire_agents.making import BUILT_IN, MAX_SEED, policy_path, resolve
+from solitaire_agents.sb3_agent import is_model, policy_of
+from solitaire_gym.checks import whole_number
+
+SOLVER = "solver"
+MAX_LABEL = 200
+
+
+def is_solver(agent: object) -> bool:
+    return isinstance(agent, str) and agent.lower() == SOLVER
+
+
+@dataclass(frozen=True)
+class Entrant:
+    label: str
+    agent: Any
+    """Whatever `make` takes, or "solver"."""
+    options: Mapping[str, Any]
+    seed: int
+
+    @property
+    def is_solver(self) -> bool:
+        return is_solver(self.agent)
+
+    @cached_property
+    def pickled(self) -> bytes:
+        """For workers. Unlike pickle, cloudpickle can carry a class from a script or notebook."""
+        return cloudpickle.dumps(Entrant(self.label, self.agent, self.options, self.seed))
+
+    @cached_property
+    def fingerprint(self) -> str:
+        digest = hashlib.sha256(repr((sorted(self.options.items()), self.seed)).encode())
+        for part in _substance(self.agent):
+            digest.update(part)
+        return digest.hexdigest()
+
+
+def _substance(agent: Any) -> Iterator[bytes]:
+    """What can be told of how an agent plays: its name, file, weights or source."""
+    if isinstance(agent, str) and agent.lower() in (SOLVER, *BUILT_IN):
+        yield agent.lower().encode()
+        return
+    if path := policy_path(agent):
+        with path.open("rb") as file:
+            yield hashlib.file_digest(file, "sha256").digest()
+        return
+    agent = resolve(agent)
+    if is_model(agent) and hasattr(policy_of(agent), "parameters_to_vector"):
+        yield policy_of(agent).parameters_to_vector().tobytes()
+    definition = agent if hasattr(agent, "__qualname__") else type(agent)
+    yield definition.__qualname__.encode()
+    with suppress(OSError, TypeError):
+        yield inspect.getsource(definition).encode()
+
+
+def with_options(entry: Any) -> tuple[Any, dict[str, Any]]:
+    """A game or an agent, given alone or as a pair with its options."""
+    if isinstance(entry, tuple) and len(entry) == 2 and isinstance(entry[1], Mapping):
+        return entry[0], dict(entry[1])
+    return entry, {}
+
+
+def listed(entries: Any) -> list[Any]:
+    """Several games or agents, or just one."""
+    several = isinstance(entries, Iterable) and not isinstance(entries, str)
+    return list(entries) if several and with_options(entries)[0] is entries else [entries]
+
+
+def default_label(entry: Any) -> str:
+    agent, options = with_options(entry)
+    if isinstance(agent, str) and agent.lower() in (SOLVER, *BUILT_IN):
+        return with_keywords(agent.lower(), options)
+    if isinstance(agent, str | os.PathLike):
+        return with_keywords(os.fspath(agent), options)[-MAX_LABEL:]
+    return with_keywords(getattr(agent, "__name__", type(agent).__name__), options)[:MAX_LABEL]
+
+
+def checked_label(label: object) -> str:
+    if not (isinstance(label, str) and label.isprintable() and 0 < len(label) <= MAX_LABEL):
+        raise ValueError(f"A name is 1 to {MAX_LABEL} printable characters, not {label!r:.60}.")
+    return label
+
+
+def entrants_from(agents: Any, seed: int) -> list[Entrant]:
+    """From a list of agents, or a dict of them by label."""
+    if isinstance(agents, Mapping):
+        labelled = list(agents.items())
+    else:
+        labelled = [(default_label(entry), entry) for entry in listed(agents)]
+    entrants: dict[str, Entrant] = {}
+    for label, entry in labelled:
+        if checked_label(label) in entrants:
+            raise ValueError(f"Two agents are called {label!r}; give each a name of its own.")
+        agent, options = with_options(entry)
+        own_seed = whole_number("seed", options.pop("seed", seed), 0, MAX_SEED)
+        if is_model(agent):
+            agent = policy_of(agent)  # Its environments and buffers need not travel to workers.
+        entrants[label] = Entrant(label, agent, options, own_seed)
+    return list(entrants.values())

@@ -1,0 +1,138 @@
+"""Playing deals. The calling process, local workers and Ray's workers all run this."""
+
+import pickle
+import time
+import traceback
+from array import array
+from collections.abc import Callable, MutableSequence, Sequence
+from functools import lru_cache, partial
+from pathlib import Path
+from typing import Any
+
+from numba.core import event
+
+import solitaire_agents
+import solitaire_gym
+from solitaire_agents.agent import Agent
+from solitaire_agents.benchmarking.entrants import Entrant
+from solitaire_agents.benchmarking.outcomes import Outcome, Verdict, printable
+from solitaire_agents.files.replays import MAX_MOVES
+from solitaire_agents.making import check_options, make
+from solitaire_gym import GameState, View
+from solitaire_gym.checks import whole_number
+from solitaire_gym.engine.constants import RUNNING, WON
+from solitaire_gym.tables.build import Tables
+
+Contestant = Callable[[GameState, MutableSequence[int]], Verdict]
+"""Plays a state to its end, and lists the actions as it goes."""
+
+SOLVER_NODES = 1_000_000
+_LONGEST_ERROR = 500
+_OWN_FOLDERS = (*solitaire_agents.__path__, *solitaire_gym.__path__)
+
+
+class _Clock(event.Listener):
+    """CPU time that stands still while Numba compiles a kernel or loads it from its cache."""
+
+    def __init__(self) -> None:
+        self._excluded = self._paused_at = 0.0
+        self._depth = 0
+
+    def now(self) -> float:
+        return time.process_time() - self._excluded
+
+    def on_start(self, _: Any) -> None:
+        self._depth += 1
+        if self._depth == 1:
+            self._paused_at = time.process_time()
+
+    def on_end(self, _: Any) -> None:
+        self._depth -= 1
+        if self._depth == 0:
+            self._excluded += time.process_time() - self._paused_at
+
+
+def play_out(agent: Agent, state: GameState, actions: MutableSequence[int]) -> Verdict:
+    """Play to the end of the game, adding to `actions`."""
+    while state.end == RUNNING:
+        if len(actions) >= MAX_MOVES:
+            raise ValueError(f"The game has not ended after {MAX_MOVES:,} moves.")
+        action = agent.act(View(state))
+        state.step(action)
+        actions.append(int(action))
+    return "won" if state.end == WON else "lost"
+
+
+def _solve_out(options: Any, state: GameState, actions: MutableSequence[int]) -> Verdict:
+    solution = solitaire_agents.solve(state, **options)
+    if solution.verdict == "won":
+        for action in solution.actions:
+            state.step(action)
+            actions.append(action)
+        if state.end != WON:
+            raise ValueError("The solver's line does not win.")
+    return solution.verdict
+
+
+def prepare(entrant: Entrant, tables: Tables) -> Contestant:
+    """The entrant, ready for a game; `ValueError` says why it cannot play."""
+    if entrant.is_solver:
+        # Only a budget in nodes gives the same verdicts on every machine.
+        budget = {} if "seconds" in entrant.options else {"nodes": SOLVER_NODES}
+        options = {**budget, **entrant.options}
+        state = GameState(tables).start_deal(0)
+        check_options(partial(solitaire_agents.solve, state), "The solver", options)
+        whole_number("nodes", options.get("nodes", 1), 1, 2**62)
+        # The smallest search checks the other options, and sets up what later ones reuse.
+        solitaire_agents.solve(state, **{**options, "nodes": 1})
+        return partial(_solve_out, options)
+    try:
+        return partial(play_out, make(entrant.agent, tables, entrant.seed, **entrant.options))
+    except (ValueError, OSError, ModuleNotFoundError):
+        raise
+    except Exception as error:  # A user's constructor.
+        raise ValueError(f"Cannot make {entrant.label}: {describe_error(error)}") from error
+
+
+def describe_error(error: BaseException) -> str:
+    text = f"{type(error).__name__}: {error}"
+    frames = traceback.extract_tb(error.__traceback__)
+    # An error in the user's code gets its place; one that this project raises explains itself.
+    foreign = [f for f in frames if not f.filename.startswith(_OWN_FOLDERS)]
+    place = f" ({Path(foreign[-1].filename).name}, line {foreign[-1].lineno})" if foreign else ""
+    return printable(text)[:_LONGEST_ERROR] + printable(place)
+
+
+def failed(deals: Sequence[int], error: str) -> list[Outcome]:
+    return [Outcome(deal, "failed", 0, 0.0, (), error) for deal in deals]
+
+
+def play_deals(
+    contestant: Callable[[], Contestant], tables: Tables, deals: Sequence[int]
+) -> list[Outcome]:
+    """An outcome for each deal, whatever the entrant does. `contestant` fetches or builds it."""
+    try:
+        play = contestant()
+    except Exception as error:
+        return failed(deals, describe_error(error))
+    outcomes, clock = [], _Clock()
+    with event.install_listener("numba:compiler_lock", clock):
+        for deal in deals:
+            state, actions = GameState(tables).start_deal(deal), array("H")
+            started, fault = clock.now(), ""
+            try:
+                verdict = play(state, actions)
+            except (Exception, SystemExit) as error:
+                verdict, fault = "failed", f"move {len(actions) + 1}: {describe_error(error)}"
+            seconds = round(clock.now() - started, 7)
+            outcomes.append(Outcome(deal, verdict, state.score, seconds, actions, fault))
+    return outcomes
+
+
+@lru_cache(maxsize=8)
+def _unpack(pickled_entrant: bytes, tables: Tables) -> Contestant:
+    return prepare(pickle.loads(pickled_entrant), tables)
+
+
+def play_in_worker(pickled_entrant: bytes, tables: Tables, deals: Sequence[int]) -> list[Outcome]:
+    return play_deals(partial(_unpack, pickled_entrant, tables), tables, deals)

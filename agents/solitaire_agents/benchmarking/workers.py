@@ -1,0 +1,147 @@
+"""Where pieces run: in this process, in local workers, or on Ray."""
+
+import os
+import signal
+from collections.abc import Iterator
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
+from contextlib import contextmanager
+from functools import lru_cache, partial
+from typing import Any, Protocol
+
+import loky
+
+from solitaire_agents.benchmarking.outcomes import Outcome
+from solitaire_agents.benchmarking.playing import Contestant, play_deals, play_in_worker, prepare
+from solitaire_agents.benchmarking.schedule import Match, Piece, Schedule
+from solitaire_gym.extras import needs_extra
+
+_ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+_IDLE_SECONDS = 60  # After which a worker exits, even if its parent was killed.
+
+
+class ThisProcess:
+    def __init__(self, schedule: Schedule) -> None:
+        self._schedule = schedule
+        self._contestant = lru_cache(maxsize=8)(self._prepare)
+
+    @staticmethod
+    def _prepare(match: Match) -> Contestant:
+        return prepare(match.entrant, match.tables)
+
+    def play(self, piece: Piece) -> None:
+        contestant = partial(self._contestant, piece.match)
+        self._schedule.finish(piece, play_deals(contestant, piece.match.tables, piece.deals))
+
+
+class Pool(Protocol):
+    deaths: tuple[type[BaseException], ...]
+    """What a future raises if its worker died."""
+
+    def size(self) -> int: ...
+
+    def submit(self, *arguments: Any) -> Future[list[Outcome]]:
+        """Call `play_in_worker`."""
+
+
+class _LocalPool:
+    """Fresh interpreters, not forks: a fork can hang in a process that has used torch's threads.
+
+    Unlike multiprocessing, loky starts them without running the user's script again.
+    """
+
+    deaths: tuple[type[BaseException], ...] = (BrokenExecutor,)
+
+    def __init__(self, workers: int) -> None:
+        self._workers = workers
+        self._executor = self._start()
+
+    def _start(self) -> Any:
+        return loky.ProcessPoolExecutor(
+            self._workers,
+            timeout=_IDLE_SECONDS,
+            # Ctrl-C reaches the whole process group, and is the parent's to handle.
+            initializer=signal.signal,
+            initargs=(signal.SIGINT, signal.SIG_IGN),
+            env=_ONE_THREAD,
+        )
+
+    def size(self) -> int:
+        return self._workers
+
+    def submit(self, *arguments: Any) -> Future[list[Outcome]]:
+        try:
+            return self._executor.submit(play_in_worker, *arguments)
+        except BrokenExecutor:
+            self.close()
+            self._executor = self._start()
+            return self._executor.submit(play_in_worker, *arguments)
+
+    def close(self) -> None:
+        self._executor.shutdown(kill_workers=True)
+
+
+@contextmanager
+def local_pool(workers: int) -> Iterator[Pool]:
+    pool = _LocalPool(workers)
+    try:
+        yield pool
+    finally:
+        pool.close()
+
+
+class _RayPool:
+    def __init__(self, ray: Any) -> None:
+        self._ray = ray
+        self._task = ray.remote(num_cpus=1)(play_in_worker)
+        errors = ray.exceptions
+        self.deaths: tuple[type[BaseException], ...] = (
+            errors.WorkerCrashedError,
+            errors.NodeDiedError,
+            errors.OutOfMemoryError,
+            errors.ObjectLostError,
+        )
+
+    def size(self) -> int:
+        return max(1, int(self._ray.cluster_resources().get("CPU", 0)))
+
+    def submit(self, *arguments: Any) -> Future[list[Outcome]]:
+        return self._task.remote(*arguments).future()
+
+
+@contextmanager
+def ray_pool(address: str, workers: int | None) -> Iterator[Pool]:
+    """Start a Ray here if `address` is "local", or else join one. A connection is reused."""
+    os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
+    with needs_extra("ray"):
+        import ray
+    if ray.is_initialized():
+        yield _RayPool(ray)
+        return
+    start = {"num_cpus": workers, "include_dashboard": False} if address == "local" else {}
+    try:
+        ray.init(address, logging_level="error", log_to_driver=False, **start)
+    except (ConnectionError, RuntimeError, ValueError) as error:
+        raise ConnectionError(f"Cannot use Ray at {address!r}: {error}") from error
+    try:
+        yield _RayPool(ray)
+    finally:
+        ray.shutdown()
+
+
+def drain(schedule: Schedule, pool: Pool) -> None:
+    """Play everything that is left, keeping each worker one piece ahead."""
+    running: dict[Future[list[Outcome]], Piece] = {}
+    while schedule or running:
+        room = 2 * pool.size()
+        while schedule and len(running) < room:
+            if running and (schedule.suspects or next(iter(running.values())).deaths):
+                break
+            piece = schedule.take()
+            match = piece.match
+            running[pool.submit(match.entrant.pickled, match.tables, piece.deals)] = piece
+        for future in wait(running, return_when=FIRST_COMPLETED).done:
+            piece = running.pop(future)
+            if isinstance(future.exception(), pool.deaths):
+                schedule.retry(piece)
+            else:
+                schedule.finish(piece, future.result())

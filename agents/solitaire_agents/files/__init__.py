@@ -1,0 +1,1 @@
+"""Games in files: replays, position files and text boards."""

@@ -1,0 +1,85 @@
+import pickle
+from collections import Counter
+
+import gymnasium as gym
+import pytest
+
+import solitaire_agents
+from solitaire_agents import evaluate, make
+from solitaire_gym import SolitaireEnv
+
+
+@pytest.fixture
+def env():
+    env = gym.make("solitaire_gym/FreeCell-v0")
+    env.reset(options={"deal": 1})
+    return env
+
+
+class Nth:
+    def __init__(self, seed, n=0):
+        self.seed, self.n = seed, n
+
+    def act(self, view):
+        return view.allowed_actions()[self.n]
+
+
+def test_every_public_name_loads():
+    assert all(getattr(solitaire_agents, name) for name in solitaire_agents.__all__)
+
+
+def test_random_is_uniform_over_seeds_and_repeats_for_one(env):
+    view = env.unwrapped.view()
+    allowed = view.allowed_actions().tolist()
+    counts = Counter(make("random", env, seed).act(view) for seed in range(200 * len(allowed)))
+    assert sorted(counts) == allowed
+    assert all(150 < count < 250 for count in counts.values())
+    agent = make("Random", env, seed=5)
+    assert len({agent.act(view) for _ in range(20)}) == 1
+
+
+def test_a_class_gets_the_seed_and_its_options(env):
+    agent = make(Nth, env, seed=3, n=-1)
+    assert (agent.seed, agent.n) == (3, -1)
+
+
+@pytest.mark.parametrize(
+    ("agent", "options", "cause"),
+    [
+        ("gredy", {}, "Did you mean 'greedy'"),
+        ("no_such_module:Agent", {}, "No module named 'no_such_module'"),
+        ("json:Missing", {}, "no attribute 'Missing'"),
+        ("random", {"nodes": 3}, "nodes"),
+        (Nth(0), {"n": 1}, "Only an agent's class takes options"),
+        (7, {}, "7 is not an agent"),
+    ],
+)
+def test_mistakes_are_named(env, agent, options, cause):
+    with pytest.raises(ValueError, match=cause):
+        make(agent, env, **options)
+
+
+def test_a_path_is_never_unpickled(env, tmp_path):
+    class Trap:
+        def __reduce__(self):
+            return open, (str(tmp_path / "sprung"), "w")
+
+    (tmp_path / "model.zip").write_bytes(pickle.dumps(Trap()))
+    with pytest.raises(ValueError):
+        make(tmp_path / "model.zip", env)
+    assert not (tmp_path / "sprung").exists()
+
+
+def test_a_stock_maskable_ppo_model_plays_as_it_does_in_its_own_environment():
+    env = SolitaireEnv("Golf", observation="cards")
+    model = pytest.importorskip("sb3_contrib").MaskablePPO("MlpPolicy", env, seed=0, device="cpu")
+    evaluation = evaluate("Golf", model, deals=3)
+    observation, _ = env.reset(options={"deal": 2})
+    actions = []
+    while not env.state.end:
+        action, _ = model.predict(observation, action_masks=env.action_masks(), deterministic=True)
+        actions.append(int(action))
+        observation, *_ = env.step(action)
+    assert evaluation.replay(2).actions == actions
+    with pytest.raises(ValueError, match="does not fit Yukon"):
+        evaluate("Yukon", model)

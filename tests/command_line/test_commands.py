@@ -1,0 +1,184 @@
+import io
+import json
+import runpy
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from PIL import Image
+
+from solitaire_agents import Replay, benchmark, load_game, load_results, make
+from solitaire_agents.cli import COMMANDS, main
+from solitaire_agents.sitting import PLAIN_RULES, Sitting
+from solitaire_gym import all_games, find_game
+
+ENDGAME = "Foundations: H-K C-K D-Q S-10\nJS QS\nKS\nKD\n" + ":\n" * 5
+
+
+@pytest.fixture
+def command(capsys, monkeypatch, tmp_path):
+    """Runs a command in an empty folder, and gives what it printed."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", [entry for entry in sys.path if entry])
+    Path("endgame.txt").write_text(ENDGAME)
+
+    def run(line, typed="", status=0):
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(typed.encode())))
+        found = main(shlex.split(line))
+        out, err = capsys.readouterr()
+        assert found == status, err
+        return out + err if status else out
+
+    return run
+
+
+def test_help_and_rules_import_nothing_heavy():
+    script = f"""
+import contextlib, sys
+from solitaire_agents.cli import main
+for name in {list(COMMANDS)}:
+    with contextlib.suppress(SystemExit):
+        main([name, "--help"])
+assert not {{"gymnasium", "numpy", "numba", "torch"}} & set(sys.modules)
+assert main(["list"]) == main(["rules", "yukon"]) == 0
+assert not {{"numba", "torch"}} & set(sys.modules)
+"""
+    subprocess.run([sys.executable, "-c", script], check=True, stdout=subprocess.DEVNULL)
+
+
+def test_list_and_rules(command):
+    names = [game.name for game in all_games()]
+    assert [entry["game"] for entry in json.loads(command("list --json"))] == names
+    assert set(names) <= set(command("list").split())
+    assert command("rules 'free cell'").startswith("FreeCell")
+    assert command("rules klondike -o draw=1") != command("rules klondike")
+    assert json.loads(command("rules klondike -o draw=1 --json"))["options"]["draw"] == 1
+
+
+def test_evaluate_gives_the_documented_json(command):
+    found = json.loads(command("evaluate clock --agent random --deals 50 --first-deal 5 --json"))
+    assert (found["game"], found["agent"], found["deals"]) == ("Clock", "random", 50)
+    assert found["interval"][0] < found["win_rate"] == found["wins"] / 50 < found["interval"][1]
+    assert found["mean_score"] > 0 < found["seconds_per_game"]
+
+
+def test_a_users_class_in_the_current_folder(command):
+    Path("my_player.py").write_text(
+        "class Mine:\n"
+        "    def __init__(self, n=0): self.n = n\n"
+        "    def act(self, view): return view.allowed_actions()[self.n]\n"
+    )
+    assert "wins" in command("evaluate golf --agent my_player:Mine,n=-1 --deals 2")
+    report = command("evaluate golf --agent my_player:Mine,n=99 --deals 2", status=1)
+    assert "IndexError" in report
+    assert "my_player.py, line 3" in report
+
+
+def test_benchmark_and_show(command):
+    line = "benchmark golf Klondike,draw=1 --agents random other=random,seed=1 --deals 9"
+    table = command(f"{line} --out results.jsonl --csv figures.csv")
+    assert "other less random" in table
+    assert "Klondike,draw=1" in table
+    assert command("benchmark --show results.jsonl") == table
+    assert len(Path("figures.csv").read_text().splitlines()) == 5
+    found = json.loads(command("benchmark --show results.jsonl --compare random other --json"))
+    assert [entry["first"] for entry in found["differences"]] == ["random"] * 2
+
+
+def test_the_results_page_gives_commands_that_reproduce_it(command):
+    page = runpy.run_path(str(Path(__file__).parents[2] / "scripts/results_page.py"))["page"]
+    benchmark(["Golf", "Clock"], "random", 30, out="first.jsonl")
+    benchmark(["Golf", "Clock"], ("solver", {"nodes": 500}), 4, out="first.jsonl")
+    benchmark(("Golf", {"wrap": True}), "random", 5, seed=2, first_deal=7, out="first.jsonl")
+    text = page(load_results("first.jsonl"), "a test machine")
+    assert "| Game | `random`, n=30 | `solver,nodes=500`, n=4 |" in text
+    for line in text.splitlines():
+        if line.startswith("solitaire-gym "):
+            command(line.removeprefix("solitaire-gym "))
+    first, again = load_results("first.jsonl"), load_results("results.jsonl")
+    assert [(r.fingerprint, r.figures()) for r in again] == [
+        (r.fingerprint, r.figures()) for r in first
+    ]
+
+
+def test_watch_saves_a_game_and_plays_it_back(command):
+    shown = command("watch golf --agent random --deal 3 --save game.json")
+    assert command("watch game.json") == shown
+    assert command("watch --file game.json --gif game.gif") == shown.splitlines()[-1] + "\n"
+    with Image.open("game.gif") as gif:
+        assert gif.n_frames == len(load_game("game.json").actions) + 1
+
+
+def test_solve_a_pasted_board_and_watch_the_win(command):
+    assert "won in" in command("solve --save won.json", typed=ENDGAME)
+    assert "won after" in command("watch won.json")
+    found = json.loads(command("solve --microsoft-deal 1 --json"))
+    assert (found["verdict"], len(found["moves"])) == ("won", len(found["actions"]))
+    assert "unknown" in command("solve freecell --microsoft-deal 11982 --nodes 10")
+
+
+def test_play_with_words_numbers_undo_and_save(command):
+    typed = "nonsense\nu\nq♠\nqs c\nundo\nt1 to t8\nJS f\nsave game.json\nquit\n"
+    shown = command("play endgame.txt --agent random", typed)
+    for answer in ("not a legal move", "no move to take back", "Which one?", "Saved"):
+        assert answer in shown
+    saved = load_game("game.json")
+    assert len(saved.actions) == 2
+    assert not saved.env().settings.prune
+    assert saved.env().position()["foundations"][3].endswith("JS")
+    assert "won after 5 moves" in command("play game.json", "qs f\nks f\nkd f\n1\n")
+
+
+def test_play_draws_by_clicks_and_saves_when_input_ends(command):
+    command("play klondike --deal 1 --save game.json", "d\n" * 10)
+    assert len(load_game("game.json").env().position()["waste"].split()) == 3
+
+
+def test_hints_never_go_in_circles(command):
+    sitting = Sitting(Replay(find_game("TowersOfHanoi"), PLAIN_RULES, {"deal": 0}))
+    agent = make(lambda view: view.allowed_actions()[0], sitting.pruning_tables)
+    seen = [sitting.state.position()]
+    for _ in range(6):
+        sitting.play(sitting.hint(agent))
+        assert sitting.state.position() not in seen
+        seen.append(sitting.state.position())
+    assert "Hint: " in command("play golf --agent random", "h\n")
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("rules Klondyke", "Did you mean 'Klondike'?"),
+        ("rules golf -o draw", "NAME=VALUE"),
+        ("evaluate golf --agent random -o seed=1", "no option 'seed'"),
+        ("evaluate golf --agent random,env=1", "env"),
+        ("evaluate golf --agent missing.safetensors", "no agent or policy file"),
+        ("benchmark", "Name the games"),
+        ("benchmark golf --agents random --compare random greedy", "Cannot compare 'greedy'"),
+        ("benchmark golf --agents random --csv no/figures.csv", "no folder no"),
+        ("benchmark golf --agents random --csv same --out same", "different files"),
+        ("benchmark --show endgame.txt", "line 1"),
+        ("solve", "standard input: it is empty"),
+        ("solve Klondyke", "Did you mean"),
+        ("solve golf --microsoft-deal 1", "no microsoft_deal"),
+        ("solve golf --deal -1", "deal must be"),
+        ("solve golf --deal 1 --seconds nan", "seconds must be"),
+        ("solve missing.txt", "missing.txt: No such file"),
+        ("solve --file .", "directory"),
+        ("watch", "Name a game"),
+        ("watch golf --fps 0", "--fps"),
+        ("play golf --save endgame.txt", "not a replay"),
+        ("play golf --agent serch", "Did you mean 'search'?"),
+    ],
+)
+def test_a_mistake_ends_in_one_line(command, line, cause):
+    message = command(line, status=1)
+    assert cause in message
+    assert message.count("\n") == 1
+
+
+def test_a_missing_extra_is_named(command, monkeypatch):
+    monkeypatch.setitem(sys.modules, "ray", None)
+    assert 'pip install ".[ray]"' in command("benchmark golf --agents random --ray local", status=1)
