@@ -9,7 +9,7 @@ from solitaire_gym.engine.move_list import move_count, move_kind, move_source, m
 from solitaire_gym.engine.records import Array, Fields
 from solitaire_gym.positions.reading import Position
 from solitaire_gym.positions.writing import write_position
-from solitaire_gym.rules import Game
+from solitaire_gym.rules import Game, Travelling
 from solitaire_gym.state import GameState
 
 if TYPE_CHECKING:
@@ -33,6 +33,8 @@ def _last_move_marks(state: GameState) -> list[tuple[str, int, int]]:
     kind = move_kind(move)
     if s.fresh or kind == c.PASS:
         return []
+    if state.tables.game.mechanic == Travelling():
+        return [("cells", 0, 0)]
     if kind >= c.DEAL:
         marks = {layout.stock: 0, layout.waste: 1 if kind == c.DEAL else 0}
     else:

@@ -13,6 +13,7 @@ from PIL.ImageColor import getrgb
 
 from solitaire_gym.cards import RED_SUITS
 from solitaire_gym.rendering.layout import CARD_HEIGHT, CARD_WIDTH
+from solitaire_gym.rendering.sprite import Sprite
 
 FELT = "#17694a"
 DARK_FELT = "#0e4531"
@@ -100,15 +101,15 @@ class _Sketch:
             )
 
     def suit(self, suit: str, x: float, y: float, size: float, color: str, flip: int = 1) -> None:
-        for outline in _suit_outlines(suit):
-            self.polygon(((x + u * size / 2, y + flip * v * size / 2) for u, v in outline), color)
+        for shape in _suit_outlines(suit):
+            self.polygon(((x + u * size / 2, y + flip * v * size / 2) for u, v in shape), color)
 
     def add_both_ways_up(self, other: "_Sketch") -> None:
         self.image.alpha_composite(other.image)
         self.image.alpha_composite(other.image.transpose(Image.Transpose.ROTATE_180))
 
-    def sprite(self) -> Image.Image:
-        return self.image.reduce(_SCALE)
+    def sprite(self) -> Sprite:
+        return Sprite(self.image.reduce(_SCALE))
 
 
 @cache
@@ -130,7 +131,7 @@ def _suit_outlines(suit: str) -> list[list[Point]]:
 
 
 @cache
-def face(card: str, face_down: bool = False) -> Image.Image:
+def face(card: str, face_down: bool = False) -> Sprite:
     """A card such as "TH". One that is face down, yet known, is tinted like a back."""
     rank, suit = card[0], card[1]
     color = _RED if suit in RED_SUITS else _BLACK
@@ -164,8 +165,8 @@ def _court_figure(rank: str, suit: str) -> _Sketch:
     figure = _Sketch()
 
     def mirrored(points: list[Point], color: str) -> None:
-        outline = [*points, *((-u, v) for u, v in reversed(points))]
-        figure.polygon(((x + u, v) for u, v in outline), color)
+        shape = [*points, *((-u, v) for u, v in reversed(points))]
+        figure.polygon(((x + u, v) for u, v in shape), color)
 
     mirrored([(6, 40), (13, 42), (17, 46), (18, y)], robe)
     figure.oval(x, 36 if rank == "Q" else 34, 8, 8.5 if rank == "Q" else 6, hair)
@@ -191,7 +192,7 @@ def _court_figure(rank: str, suit: str) -> _Sketch:
 
 
 @cache
-def back() -> Image.Image:
+def back() -> Sprite:
     sketch = _Sketch()
     sketch.panel(0, 0, _RADIUS, WHITE, _EDGE)
     sketch.panel(3, 3, _RADIUS - 2, _BLUE)
@@ -204,7 +205,7 @@ def back() -> Image.Image:
 
 
 @cache
-def empty_place(rank: str = "", suit: str = "", redeal: bool = False) -> Image.Image:
+def empty_place(rank: str = "", suit: str = "", redeal: bool = False) -> Sprite:
     """A hollow in the felt, showing the card that it awaits or that the waste can be turned."""
     x, y = _CENTER
     sketch = _Sketch()
@@ -220,8 +221,16 @@ def empty_place(rank: str = "", suit: str = "", redeal: bool = False) -> Image.I
     return sketch.sprite()
 
 
+@lru_cache(maxsize=64)
+def outline(width: int, height: int) -> Sprite:
+    """The gold line that marks a move."""
+    image = Image.new("RGBA", (width, height))
+    ImageDraw.Draw(image).rounded_rectangle((0, 0, width - 1, height - 1), 8, None, GOLD, 3)
+    return Sprite(image)
+
+
 @lru_cache(maxsize=1024)
-def caption(text: str, size: int, color: str, backing: str | None = None) -> Image.Image:
+def caption(text: str, size: int, color: str, backing: str | None = None) -> Sprite:
     """One line of text, `size + 3` pixels high, bare or on a rounded tag."""
     font = _font(size * _SCALE)
     margin = 4 if backing else 1
@@ -231,7 +240,7 @@ def caption(text: str, size: int, color: str, backing: str | None = None) -> Ima
     if backing:
         draw.rounded_rectangle((0, 0, image.width - 1, image.height - 1), 4 * _SCALE, backing)
     draw.text((margin * _SCALE, (size - 1) * _SCALE), text, color, font, "ls", stroke_width=1)
-    return image.reduce(_SCALE)
+    return Sprite(image.reduce(_SCALE))
 
 
 @cache

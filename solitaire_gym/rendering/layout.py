@@ -21,7 +21,7 @@ STEP_HIDDEN = 9
 
 _GAP = 12
 _ROW_GAP = 6
-_WIDE_GAP = 32
+_WIDE_GAP = 40
 _PITCH = CARD_WIDTH + _GAP
 _ROW_PITCH = LABEL_HEIGHT + CARD_HEIGHT + _ROW_GAP
 _LONGEST_COLUMN = 16 * STEP_DOWN
@@ -41,7 +41,9 @@ class Place:
     room: int = 0
     """How far from the bottom card the top card may lie."""
     overlaps: bool = False
-    """It lies on other places, so nothing is drawn for it when it is empty."""
+    """It lies on other places, so its label goes on its card."""
+    from_end: bool = False
+    """The top card stays at the far end of the room, and the pile grows backwards."""
 
 
 @dataclass(frozen=True)
@@ -79,7 +81,7 @@ def lay_out(game: Game) -> Block:
         case "fans":
             fans = _fans(game)
             across = min(math.ceil(len(fans) / 3), max(5, math.ceil(len(fans) / 7)))
-            return _under_band(game, _table(fans, across, 2 * _GAP), spares)
+            return _under_band(game, _wrapped(fans, across, 2 * _GAP), spares)
     return _columns(game)
 
 
@@ -104,14 +106,13 @@ def _under_band(game: Game, body: Block, spares: list[Block]) -> Block:
         return _above([_beside([*talon, *foundations]), _wrapped(spares, 8), body])
     across = max(8, (body.width + _GAP) // _PITCH)
     right = _wrapped(foundations, across)
+    widest = max(body.width + 2 * _PITCH, 11 * _PITCH if body.places else 0)
     for left, rest in ((_beside(talon + spares), []), (_beside(talon), spares)):
-        if not left.places or not right.places:
-            fits = left.width <= across * _PITCH
-        else:
-            fits = left.width + _GAP + right.width <= max(body.width + 2 * _PITCH, 8 * _PITCH)
-        if fits:
-            band = _beside([left, right], max(_GAP, body.width - left.width - right.width))
-            if not right.places and talon:
+        if left.width + right.width <= widest:
+            # The band spans the tableau if it can, so that its piles line up with the columns.
+            slack = body.width - left.width - right.width
+            band = _beside([left, right], slack if slack >= _GAP else _WIDE_GAP)
+            if talon:
                 band = replace(band, width=max(band.width, body.width))
             return _above([band, _wrapped(rest, across), body])
     return _above([right, _wrapped(talon + spares, across), body])
@@ -163,7 +164,9 @@ def _dial(hours: Sequence[Block], center: Block) -> Block:
 def _wings(game: Game) -> Block:
     piles = _tableau(game, "right", min(_longest_pile(game) - 1, 11) * STEP_RIGHT)
     half = math.ceil(len(piles) / 2)
-    parts = [_above(piles[:half]), _stacked(_foundations(game)), _above(piles[half:])]
+    left = _above(piles[:half])
+    left = replace(left, places=tuple(replace(place, from_end=True) for place in left.places))
+    parts = [left, _stacked(_foundations(game)), _above(piles[half:])]
     return _beside(parts, _WIDE_GAP, middle=True)
 
 
@@ -282,10 +285,10 @@ def _table(blocks: Sequence[Block], across: int, gap: int = _GAP) -> Block:
     return _above(rows, left=True)
 
 
-def _wrapped(blocks: Sequence[Block], most_across: int) -> Block:
+def _wrapped(blocks: Sequence[Block], most_across: int, gap: int = _GAP) -> Block:
     """Rows of equal length, as few as hold the blocks."""
     rows = math.ceil(len(blocks) / most_across)
-    return _table(blocks, math.ceil(len(blocks) / rows)) if rows else Block()
+    return _table(blocks, math.ceil(len(blocks) / rows), gap) if rows else Block()
 
 
 def _stacked(blocks: Sequence[Block], most_down: int = 4) -> Block:

@@ -4,8 +4,7 @@ from collections.abc import Collection, Sequence
 from itertools import accumulate
 
 import numpy as np
-from numpy.typing import NDArray
-from PIL import Image, ImageDraw
+from PIL.ImageColor import getrgb
 
 from solitaire_gym.cards import RANKS
 from solitaire_gym.rendering import art
@@ -19,6 +18,7 @@ from solitaire_gym.rendering.layout import (
     Place,
     lay_out,
 )
+from solitaire_gym.rendering.sprite import Frame, Sprite
 from solitaire_gym.rendering.table import (
     HIDDEN,
     Position,
@@ -28,9 +28,8 @@ from solitaire_gym.rendering.table import (
     is_face_down,
     label,
 )
-from solitaire_gym.rules import Game, Travelling
+from solitaire_gym.rules import Game, Row, Travelling
 
-Frame = NDArray[np.uint8]
 Mark = tuple[str, int, int]
 """A zone, a pile's index in it, and how many of its top cards; 0 cards marks the place itself."""
 
@@ -50,58 +49,64 @@ class Painter:
         self._game = game
         table = lay_out(game)
         self._places = table.places
+        self._closes_up = game.tableau is not None and game.tableau.shape == Row()
         self.width = _whole_blocks(max(table.width + 2 * _MARGIN, _LEAST_WIDTH))
         self.height = _whole_blocks(_BAR_HEIGHT + table.height + _MARGIN + 6)
         self._origin = (self.width - table.width) // 2, _BAR_HEIGHT + 6
+        self._felt = np.full((self.height, self.width, 3), getrgb(art.FELT), np.uint8)
+        self._felt[:_BAR_HEIGHT] = getrgb(art.DARK_FELT)
+        art.caption(game.name, 16, art.WHITE).stamp(self._felt, _MARGIN, 7)
 
     def paint(self, position: Position, marked: Collection[Mark] = ()) -> Frame:
         """A new array of shape (height, width, 3), with a gold line around the marked cards."""
-        image = Image.new("RGB", (self.width, self.height), art.FELT)
-        self._paint_bar(image, position)
+        frame = self._felt.copy()
+        self._paint_counters(frame, position)
         marks = {(zone, index): count for zone, index, count in marked}
         for place in self._places:
-            self._paint_pile(image, position, place, marks.get((place.zone, place.index)))
-        return np.array(image)
+            self._paint_pile(frame, position, place, marks.get((place.zone, place.index)))
+        return frame
 
-    def _paint_bar(self, image: Image.Image, position: Position) -> None:
-        image.paste(art.DARK_FELT, (0, 0, self.width, _BAR_HEIGHT))
-        _paste(image, art.caption(self._game.name, 16, art.WHITE), _MARGIN, 7)
+    def _paint_counters(self, frame: Frame, position: Position) -> None:
         x = self.width
         for counter in reversed(counters(position)):
             sprite = art.caption(counter, 13, art.PALE_FELT, art.DARK_FELT)
             x -= sprite.width + 12
-            _paste(image, sprite, x, 9)
+            sprite.stamp(frame, max(x, 0), 9)
 
-    def _paint_pile(
-        self, image: Image.Image, position: Position, place: Place, mark: int | None
-    ) -> None:
+    def _paint_pile(self, frame: Frame, position: Position, place: Place, mark: int | None) -> None:
         x, y = self._origin[0] + place.x, self._origin[1] + place.y
         cards = cards_at(position, place.zone, place.index)
         offsets = _offsets(place, cards)
+        if place.from_end:
+            x += place.room - max(offsets, default=0)
+        # A pyramid and a row that closes up have no places to refill.
+        vanished = not cards and (place.overlaps or (place.zone == "tableau" and self._closes_up))
         spots = [
             (x, y + shift) if place.direction == "down" else (x + shift, y) for shift in offsets
         ]
         # Cards that share the bottom spot are out of sight, all but the uppermost.
         buried = max(offsets.count(0) - 1, 0)
         for card, spot in zip(cards[buried:], spots[buried:], strict=True):
-            _paste(image, _sprite(card, place.zone), *spot)
-        if not cards and not place.overlaps:
-            _paste(image, self._empty_place(position, place), x, y)
+            _sprite(card, place.zone).stamp(frame, *spot)
+        if not cards and not vanished:
+            self._empty_place(position, place).stamp(frame, x, y)
 
         if mark is not None:
             outlined = spots[-max(mark, 1) :] or [(x, y)]
             (left, top), (right, bottom) = outlined[0], outlined[-1]
-            box = left - 2, top - 2, right + CARD_WIDTH + 1, bottom + CARD_HEIGHT + 1
-            ImageDraw.Draw(image).rounded_rectangle(box, 8, outline=art.GOLD, width=3)
+            size = right - left + CARD_WIDTH + 4, bottom - top + CARD_HEIGHT + 4
+            art.outline(*size).stamp(frame, left - 2, top - 2)
 
+        if vanished:
+            return
         name = self._label(place)
         if place.zone in ("stock", "waste") or (buried and place.zone != "foundations"):
             name += f" ({len(cards)})"
         if not place.overlaps:
-            _paste(image, art.caption(name, 12, art.PALE_FELT), x + 2, y - LABEL_HEIGHT + 1)
-        elif cards:
+            art.caption(name, 12, art.PALE_FELT).stamp(frame, x + 2, y - LABEL_HEIGHT + 1)
+        else:
             tag = art.caption(name, 10, art.PALE_FELT, art.DARK_FELT)
-            _paste(image, tag, x + (CARD_WIDTH - tag.width) // 2 + 1, y + 2)
+            tag.stamp(frame, x + (CARD_WIDTH - tag.width) // 2 + 1, y + 2)
 
     def _label(self, place: Place) -> str:
         """The pile's name, with what sets it apart from its neighbours."""
@@ -115,7 +120,7 @@ class Painter:
                 return f"{name}  {steps[place.index][0]:+}"
         return name
 
-    def _empty_place(self, position: Position, place: Place) -> Image.Image:
+    def _empty_place(self, position: Position, place: Place) -> Sprite:
         if place.zone == "foundations":
             return art.empty_place(*first_card(self._game, position, place.index))
         redeal = self._game.redeals != 0 and position.get("redeals_left") != 0
@@ -126,11 +131,7 @@ def _whole_blocks(pixels: int) -> int:
     return -(-pixels // _BLOCK) * _BLOCK
 
 
-def _paste(image: Image.Image, sprite: Image.Image, x: int, y: int) -> None:
-    image.paste(sprite, (x, y), sprite)
-
-
-def _sprite(card: str, zone: str) -> Image.Image:
+def _sprite(card: str, zone: str) -> Sprite:
     # A face on the stock would look playable, so the stock shows one only when it is.
     if card == HIDDEN or (zone == "stock" and is_face_down(card)):
         return art.back()

@@ -1,6 +1,7 @@
 """A desktop window, for the "human" render mode."""
 
 import os
+import sys
 import time
 from types import ModuleType
 
@@ -12,6 +13,9 @@ def _pygame() -> ModuleType:
     os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
     # Otherwise SDL turns SIGTERM into a window event, and the process outlives `kill`.
     os.environ.setdefault("SDL_NO_SIGNAL_HANDLERS", "1")
+    if sys.platform == "linux" and not {"DISPLAY", "WAYLAND_DISPLAY"} & os.environ.keys():
+        # SDL would end up off screen anyway, but its search for a display prints errors.
+        os.environ.setdefault("SDL_VIDEODRIVER", "dummy")
     import pygame
 
     return pygame
