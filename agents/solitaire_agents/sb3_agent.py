@@ -13,7 +13,8 @@ from solitaire_gym.tables.build import Tables, build_tables
 
 def is_model(agent: object) -> bool:
     """Whether it is an SB3 model or policy, judged without importing torch."""
-    return hasattr(agent, "predict") and hasattr(agent, "observation_space")
+    predicts = hasattr(agent, "predict") and hasattr(agent, "observation_space")
+    return predicts and not hasattr(agent, "act")
 
 
 def policy_of(model: Any) -> Any:

@@ -1,5 +1,6 @@
 import io
 import json
+import re
 import runpy
 import shlex
 import subprocess
@@ -11,7 +12,7 @@ from PIL import Image
 
 from solitaire_agents import Replay, benchmark, load_game, load_results, make
 from solitaire_agents.cli import COMMANDS, main
-from solitaire_agents.sitting import PLAIN_RULES, Sitting
+from solitaire_agents.sitting import PLAIN_RULES, Sitting, matching_actions
 from solitaire_gym import all_games, find_game
 
 ENDGAME = "Foundations: H-K C-K D-Q S-10\nJS QS\nKS\nKD\n" + ":\n" * 5
@@ -134,6 +135,21 @@ def test_play_with_words_numbers_undo_and_save(command):
 def test_play_draws_by_clicks_and_saves_when_input_ends(command):
     command("play klondike --deal 1 --save game.json", "d\n" * 10)
     assert len(load_game("game.json").env().position()["waste"].split()) == 3
+
+
+def test_in_every_game_a_move_can_be_typed_as_it_is_described():
+    letters = {"pile": "t", "place": "t", "cell": "c", "foundation": "f", "reserve": "r"}
+    for game in all_games():
+        sitting = Sitting(Replay(game, PLAIN_RULES, {"deal": 0}))
+        agent = make("random", sitting.pruning_tables)
+        while not sitting.state.end and len(sitting.actions) < 5:
+            action = sitting.hint(agent)
+            described = sitting.state.describe(action)
+            piles = re.findall(rf"({'|'.join(letters)}) (\d+)|the (waste|stock)", described)
+            typed = " ".join(talon or letters[word] + number for word, number, talon in piles)
+            if len(piles) == 2 and game.name != "Clock":  # Its one cell is called the hand.
+                assert action in matching_actions(sitting.state, typed), (game.name, typed)
+            sitting.play(action)
 
 
 def test_hints_never_go_in_circles(command):

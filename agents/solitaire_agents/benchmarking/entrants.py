@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 import cloudpickle
@@ -18,6 +19,8 @@ from solitaire_gym.checks import whole_number
 
 SOLVER = "solver"
 MAX_LABEL = 200
+_USE_WEIGHTS = ("policy", "search")
+_WEIGHTS = Path(__file__).parents[1] / "weights"
 
 
 def is_solver(agent: object) -> bool:
@@ -44,7 +47,8 @@ class Entrant:
     @cached_property
     def fingerprint(self) -> str:
         digest = hashlib.sha256(repr((sorted(self.options.items()), self.seed)).encode())
-        for part in _substance(self.agent):
+        saved = self.options.get("path") if self.agent == "policy" else None
+        for part in _substance(saved or self.agent):
             digest.update(part)
         return digest.hexdigest()
 
@@ -53,6 +57,8 @@ def _substance(agent: Any) -> Iterator[bytes]:
     """What can be told of how an agent plays: its name, file, weights or source."""
     if isinstance(agent, str) and agent.lower() in (SOLVER, *BUILT_IN):
         yield agent.lower().encode()
+        if agent.lower() in _USE_WEIGHTS:
+            yield from map(Path.read_bytes, sorted(_WEIGHTS.glob("*.safetensors")))
         return
     if path := policy_path(agent):
         with path.open("rb") as file:

@@ -1,7 +1,6 @@
 """Where pieces run: in this process, in local workers, or on Ray."""
 
 import os
-import signal
 from collections.abc import Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
 from contextlib import contextmanager
@@ -13,10 +12,10 @@ import loky
 from solitaire_agents.benchmarking.outcomes import Outcome
 from solitaire_agents.benchmarking.playing import Contestant, play_deals, play_in_worker, prepare
 from solitaire_agents.benchmarking.schedule import Match, Piece, Schedule
+from solitaire_agents.benchmarking.worker_start import start_worker
 from solitaire_gym.extras import needs_extra
 
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
-_IDLE_SECONDS = 60  # After which a worker exits, even if its parent was killed.
 
 
 class ThisProcess:
@@ -58,10 +57,8 @@ class _LocalPool:
     def _start(self) -> Any:
         return loky.ProcessPoolExecutor(
             self._workers,
-            timeout=_IDLE_SECONDS,
-            # Ctrl-C reaches the whole process group, and is the parent's to handle.
-            initializer=signal.signal,
-            initargs=(signal.SIGINT, signal.SIG_IGN),
+            initializer=start_worker,
+            initargs=(os.getpid(),),
             env=_ONE_THREAD,
         )
 
@@ -124,6 +121,9 @@ def ray_pool(address: str, workers: int | None) -> Iterator[Pool]:
         raise ConnectionError(f"Cannot use Ray at {address!r}: {error}") from error
     try:
         yield _RayPool(ray)
+    except ray.exceptions.RayError as error:
+        cause = str(error).strip().rpartition("\n")[2]
+        raise ConnectionError(f"Ray failed: {cause} (is solitaire-gym on every node?)") from error
     finally:
         ray.shutdown()
 

@@ -1,0 +1,20 @@
+"""What a local worker does first. This imports nothing slow, so that it takes effect at once."""
+
+import os
+import signal
+import threading
+import time
+
+
+def start_worker(parent: int) -> None:
+    # Ctrl-C reaches the whole process group, and is the parent's to handle.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_exit_after, args=(parent,), daemon=True).start()
+
+
+def _exit_after(parent: int) -> None:
+    """A parent that is killed cannot stop its workers."""
+    first = os.getppid() if os.name == "nt" else parent  # There a launcher may stand between.
+    while os.getppid() == first:
+        time.sleep(1)
+    os._exit(1)
