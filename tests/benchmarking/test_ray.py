@@ -68,6 +68,13 @@ def test_a_running_cluster_is_joined_by_its_address(ray):
     assert games_played(joined) == games_played(benchmark(GAMES, "random", 40, workers=1))
 
 
+def test_an_address_where_nothing_listens_is_refused_at_once():
+    with socket.socket() as unused:
+        unused.bind(("127.0.0.1", 0))
+        with pytest.raises(ConnectionError, match="Cannot use Ray at"):
+            benchmark("Golf", "random", ray=f"127.0.0.1:{unused.getsockname()[1]}")
+
+
 def test_the_rllib_example_trains_without_a_masked_action():
     script = Path(__file__).parents[2] / "scripts/train_rllib.py"
     run = subprocess.run([sys.executable, script, "--iterations=2"], capture_output=True, text=True)

@@ -1,11 +1,13 @@
 """Where pieces run: in this process, in local workers, or on Ray."""
 
 import os
+import socket
 from collections.abc import Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
 from contextlib import contextmanager
 from functools import lru_cache, partial
 from typing import Any, Protocol
+from urllib.parse import urlsplit
 
 import loky
 
@@ -15,6 +17,7 @@ from solitaire_agents.benchmarking.schedule import Match, Piece, Schedule
 from solitaire_agents.benchmarking.worker_start import start_worker
 from solitaire_gym.extras import needs_extra
 
+_CONNECT_SECONDS = 10
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
 
@@ -105,6 +108,13 @@ class _RayPool:
         return self._task.remote(*arguments).future()
 
 
+def _check_listening(address: str) -> None:
+    """Ray itself would go on trying a wrong address for many minutes."""
+    place = urlsplit(address if "://" in address else f"//{address}")
+    if place.port:
+        socket.create_connection((place.hostname, place.port), _CONNECT_SECONDS).close()
+
+
 @contextmanager
 def ray_pool(address: str, workers: int | None) -> Iterator[Pool]:
     """Start a Ray here if `address` is "local", or else join one. A connection is reused."""
@@ -116,8 +126,9 @@ def ray_pool(address: str, workers: int | None) -> Iterator[Pool]:
         return
     start = {"num_cpus": workers, "include_dashboard": False} if address == "local" else {}
     try:
+        _check_listening(address)
         ray.init(address, logging_level="error", log_to_driver=False, **start)
-    except (ConnectionError, RuntimeError, ValueError) as error:
+    except (OSError, RuntimeError, ValueError) as error:
         raise ConnectionError(f"Cannot use Ray at {address!r}: {error}") from error
     try:
         yield _RayPool(ray)

@@ -1,6 +1,7 @@
 """`solitaire-gym rules`."""
 
 import argparse
+import textwrap
 
 from solitaire_agents.cli import common
 
@@ -17,10 +18,16 @@ def run(args: argparse.Namespace) -> None:
     from solitaire_gym.settings import split_keywords
 
     game, _ = split_keywords(*common.game_and_keywords(args))
+    accepted = accepted_options(game)
+    options = {name: option.read(game) for name, option in accepted.items()}
     if args.json:
-        options = {name: option.read(game) for name, option in accepted_options(game).items()}
         common.print_json(
             {"game": game.name, "id": env_id(game), "rules": rule_text(game), "options": options}
         )
-    else:
-        print(rule_text(game).rstrip())
+        return
+    print(rule_text(game))
+    if options:
+        print("\nOptions, set with -o NAME=VALUE")
+    for name, option in accepted.items():
+        line = f"{name}={options[name]}: {option.meaning} ({option.values})"
+        print(textwrap.fill(line, 79, initial_indent="  ", subsequent_indent="      "))
