@@ -58,6 +58,13 @@ def test_list_and_rules(command):
     assert json.loads(command("rules klondike -o draw=1 --json"))["options"]["draw"] == 1
 
 
+def test_option_values_are_read_as_their_option_needs(command):
+    line = "rules canfield --json -o spaces=none -o redeals=none -o worry-back=FALSE -o 'draw = 2'"
+    options = json.loads(command(line))["options"]
+    found = [options[name] for name in ("spaces", "redeals", "worry_back", "draw")]
+    assert found == ["none", None, False, 2]
+
+
 def test_evaluate_gives_the_documented_json(command):
     found = json.loads(command("evaluate clock --agent random --deals 50 --first-deal 5 --json"))
     assert (found["game"], found["agent"], found["deals"]) == ("Clock", "random", 50)

@@ -51,7 +51,12 @@ def print_json(data: object) -> None:
     print(json.dumps(data, indent=2))
 
 
-def _value(text: str) -> object:
+def _value(name: str, text: str) -> object:
+    from solitaire_gym.options import OPTIONS
+
+    if name in OPTIONS:
+        with suppress(ValueError):  # In `spaces=none` the word is meant, unlike in `redeals=none`.
+            return OPTIONS[name].check(name, text.lower())
     for number in (int, float):
         with suppress(ValueError):
             return number(text)
@@ -65,7 +70,8 @@ def parse_keywords(assignments: Iterable[str]) -> dict[str, Any]:
         name, equals, text = map(str.strip, assignment.partition("="))
         if not (name and equals):
             raise ValueError(f"Write an option as NAME=VALUE, such as draw=1, not {assignment!r}.")
-        keywords[name.replace("-", "_")] = _value(text)
+        name = name.replace("-", "_")
+        keywords[name] = _value(name, text)
     return keywords
 
 
