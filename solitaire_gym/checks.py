@@ -11,6 +11,11 @@ import numpy as np
 T = TypeVar("T")
 
 
+def require(holds: object, rule: str) -> None:
+    if not holds:
+        raise ValueError(rule)
+
+
 def whole_number(name: str, value: object, low: int, high: int) -> int:
     if isinstance(value, bool) or not isinstance(value, Integral) or not low <= int(value) <= high:
         raise ValueError(
