@@ -138,12 +138,15 @@ def check_reloading(state: GameState) -> None:
 def play_checked(
     env: SolitaireVectorEnv, steps: int, rng: np.random.Generator, start: Any = None
 ) -> int:
-    """Step with legal and illegal actions mixed, and return how many episodes ended."""
+    """Step with legal and illegal actions mixed, and return how many episodes ended.
+
+    Positions that follow a real deal must also reload; those after a made-up `start` need not.
+    """
     _, info = env.reset(seed=int(rng.integers(2**62)), options=start)
     episodes, size = 0, env.num_envs
     for step in range(steps):
         check_invariants(env.tables, env.batch.records, info["action_mask"])
-        if step % 20 == 0:
+        if start is None and step % 20 == 0:
             check_reloading(env.batch.state(int(rng.integers(size))))
         actions = solitaire_gym.sample_actions(info["action_mask"], rng)
         wild = rng.integers(size, size=rng.binomial(size, ILLEGAL_SHARE))

@@ -95,7 +95,7 @@ def describe_action(tables: Tables, action: int) -> str:
         goal = ""
     elif target < c.PLACE:
         goal = "the gap after " * (kind == c.SLIDE) + _named_card(tables, target)
-    elif int(r["alike"][target - c.PLACE]).bit_count() > 1:
+    elif kind == c.TRANSFER and int(r["alike"][target - c.PLACE]).bit_count() > 1:
         zone = tables.layout.places[target - c.PLACE][0]
         goal = "a space" if zone == "tableau" else f"a {_PILE_WORDS[zone]}"
     else:

@@ -31,9 +31,9 @@ def find_game(name: Game | str) -> Game:
     """The game with this name, alias or id, in any case or spacing."""
     if isinstance(name, Game):
         return name
-    spelling = _spelling(str(name))
+    spelling = _spelling(str(name)[:1000])
     if spelling not in _by_spelling:
-        near = difflib.get_close_matches(spelling[:100], _by_spelling, n=1)
+        near = difflib.get_close_matches(spelling, _by_spelling, n=1)
         hint = f" Did you mean {_by_spelling[near[0]].name!r}?" if near else ""
         raise ValueError(f"There is no game {str(name)[:100]!r}.{hint}")
     return _by_spelling[spelling]

@@ -53,6 +53,9 @@ KEYWORDS = tuple(field.name for field in fields(Settings))
 
 def split_keywords(game: Game, keywords: Mapping[str, Any]) -> tuple[Game, Settings]:
     """The game as its options change it, and the remaining keywords."""
+    from solitaire_gym.tables.declaration import check_declaration  # It imports this module.
+
+    check_declaration(game)  # Options can be read only from a sound declaration.
     for name in keywords:
         if name not in KEYWORDS and name not in OPTIONS:
             known = [*accepted_options(game), *KEYWORDS]

@@ -27,7 +27,7 @@ def deal_set(deals: Sequence[int] | Array | None) -> Array:
     if deals is None:
         return np.empty(0, np.int64)
     if (
-        not isinstance(deals, Sequence | np.ndarray)
+        not (isinstance(deals, Sequence) or (isinstance(deals, np.ndarray) and deals.ndim))
         or not 0 < len(deals[: MAX_DEAL_SET + 1]) <= MAX_DEAL_SET
     ):
         raise ValueError(
@@ -60,10 +60,15 @@ def seed_streams(records: Array, seeds: Mapping[int, Any]) -> None:
     kernels.seed_streams(records, np.array(list(seeds), np.int64), words)
 
 
-def read_start(tables: Tables, options: Mapping[str, Any] | None) -> Start:
-    """Check the options of `reset`, changing nothing."""
+def copied_options(options: Mapping[str, Any] | None) -> dict[str, Any]:
     if options is not None and not isinstance(options, Mapping):
         raise ValueError(f"reset's options must be a dict, not {reprlib.repr(options)}.")
+    return dict(options or {})
+
+
+def read_start(tables: Tables, options: Mapping[str, Any] | None) -> Start:
+    """Check the options of `reset`, changing nothing."""
+    options = copied_options(options)
     if not options:
         return None
     for name in options:

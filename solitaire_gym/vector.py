@@ -16,7 +16,7 @@ from solitaire_gym.observations import Observation, observation_space, select
 from solitaire_gym.registry import find_game
 from solitaire_gym.rules import Game
 from solitaire_gym.settings import MAX_STEP_LIMIT, split_keywords
-from solitaire_gym.starts import read_start
+from solitaire_gym.starts import copied_options, read_start
 from solitaire_gym.tables.build import Tables, build_tables
 from solitaire_gym.view import View
 
@@ -77,7 +77,7 @@ class SolitaireVectorEnv(VectorEnv[Observation, Array, Array]):
     ) -> tuple[Observation, dict[str, Any]]:
         """A seed `s` gives game `i` the seed `s + i`. Options apply to every game that is reset;
         `options["reset_mask"]` says which those are, and `options["deal"]` may list one each."""
-        options = dict(options or {})
+        options = copied_options(options)
         rows = self._checked_rows(options.pop("reset_mask", self._everyone))
         if np.ndim(options.get("deal")):
             deals = self._one_each("deal", options["deal"])

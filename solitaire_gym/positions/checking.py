@@ -80,7 +80,7 @@ def _foundation_fault(tables: Tables, table: Table, number: int, pile: list[Card
 
 
 def _arrange_foundations(tables: Tables, table: Table) -> None:
-    """Give each foundation pile a place where it can lie: its own, or else the first that is free."""
+    """Give each foundation pile a place where it can lie: its own, or the first that is free."""
     layout, rule = tables.layout, tables.game.foundations
     places = layout.zones["foundations"]
     given = table.piles[places.start : places.stop]
@@ -124,7 +124,8 @@ def _facing_faults(layout: Layout, table: Table) -> Faults:
             continue
         name, highest = pile_name(layout, place), card_text(pile[down[-1]].face)
         if len(down) > layout.most_hidden[zone]:
-            yield f"{name} can hide {layout.most_hidden[zone]} cards, and has {len(down)} face down, up to {highest}"
+            room = layout.most_hidden[zone]
+            yield f"{name} can hide {room} cards, and has {len(down)} face down, up to {highest}"
         hidden = getattr(layout.game, zone).hidden
         if hidden.showing and pile[-1].down:
             yield f"{name} has {highest} face down on top"
@@ -163,7 +164,8 @@ def _size_faults(tables: Tables, table: Table) -> Faults:
         elif zone == "cells" and not (game.cells and game.cells.waiving):
             room = 1
         if reach > room:
-            yield f"{pile_name(layout, place)} has {len(pile)} cards, more than {game.name} can have there at this stage"
+            name = pile_name(layout, place)
+            yield f"{name} has {len(pile)} cards, more than it can have at this stage"
     if game.cells and game.cells.waiving:
         for place in layout.zones["cells"]:
             pile = table.piles[place]
@@ -171,21 +173,39 @@ def _size_faults(tables: Tables, table: Table) -> Faults:
                 yield f"{pile_name(layout, place)} is in use before the stock is empty"
 
 
+def _turned_pair_faults(grid: list[Card]) -> Faults:
+    shown = [card.face for card in grid if not card.down]
+    if len(shown) > 2:
+        yield f"the tableau shows {len(shown)} cards at once"
+    if len(shown) == 2 and rank_of(shown[0]) == rank_of(shown[1]):
+        yield f"{_listed(Counter(shown))} are turned up together, so they would have left play"
+
+
+def _target_faults(grid: list[Card], targets: list[Card]) -> Faults:
+    shown = [card.face for card in grid if not card.down]
+    if len(shown) > 1:
+        yield f"the tableau shows {len(shown)} cards at once"
+    for face, count in Counter(card.face for card in grid).items():
+        if count > 1:
+            yield f"the tableau holds both of {card_text(face)}"
+    if len(grid) != len(targets):
+        yield "the tableau and the stock differ in size"
+    if shown and shown[0] == targets[-1].face:
+        yield f"{card_text(shown[0])} is turned up and is the target, so it would have left play"
+
+
 def _mechanic_faults(layout: Layout, table: Table) -> Faults:
     tableau = table.piles[: len(layout.zones["tableau"])]
-    shown = sum(not card.down for pile in tableau for card in pile)
     match layout.game.mechanic:
         case rules.Covering():
             if any(after and not before for before, after in pairwise(tableau)):
                 yield "the tableau's row has a gap"
         case rules.Memory(match=match):
-            if shown > (2 if match == "rank" else 1):
-                yield f"the tableau shows {shown} cards at once"
-            faces = Counter(card.face for pile in tableau for card in pile)
-            if match == "target" and max(faces.values(), default=0) > 1:
-                yield f"the tableau holds both of {card_text(faces.most_common(1)[0][0])}"
-            if match == "target" and faces.total() != len(table.piles[layout.stock]):
-                yield "the tableau and the stock differ in size"
+            cards = [card for pile in tableau for card in pile]
+            if match == "rank":
+                yield from _turned_pair_faults(cards)
+            else:
+                yield from _target_faults(cards, table.piles[layout.stock])
         case rules.Travelling():
             in_hand = len(table.piles[layout.zones["cells"][0]])
             for place, pile in enumerate(tableau):

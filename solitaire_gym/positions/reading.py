@@ -65,7 +65,7 @@ def _pile_texts(layout: Layout, zone: str, position: Mapping[str, Any]) -> list[
         raise ValueError(f"{zone} must be a list of piles, not {reprlib.repr(texts)}")
     if count == 0 and texts in ([], [""]):
         return []
-    if zone == "tableau" and layout.tableau.shape == rules.Row():
+    if zone == "tableau" and layout.tableau.shape == rules.Row() and len(texts) < count:
         texts = [*texts, *[""] * (count - len(texts))]
     if len(texts) != count:
         raise ValueError(f"{zone} has {len(texts)} piles, and {layout.game.name} has {count}")
@@ -80,7 +80,12 @@ def _read_base(layout: Layout, text: object) -> int:
         return NO_BASE if source else 0
     if not source:
         raise ValueError(f"{layout.game.name} has no base_rank")
-    return whole_number("base_rank", parse_rank(str(text)), 1, layout.game.pack.ranks) - 1
+    return (
+        whole_number(
+            "base_rank", parse_rank(str(text)[:LONGEST_PILE_TEXT]), 1, layout.game.pack.ranks
+        )
+        - 1
+    )
 
 
 def _read_counter(position: Mapping[str, Any], key: str, low: int, most: int | None) -> int:

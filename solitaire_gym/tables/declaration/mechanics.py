@@ -20,8 +20,17 @@ def check_mechanic(game: Game, layout: Layout) -> None:
         )
         require(isinstance(mechanic, rules.Travelling) or not game.cells, f"{name} has no cells")
         require(isinstance(mechanic, rules.Sliding) or not game.redeal, f"{name} has no redeal")
+    require(
+        game.goal != "every card"
+        or not isinstance(mechanic, rules.Outranked | rules.Covering | rules.Sliding),
+        f"{name} cannot score every card, so the goal must be a number",
+    )
     match mechanic:
         case rules.Pairs():
+            require(
+                not mechanic.courts or (mechanic.total or 0) <= rules.JACK,
+                "where picture cards pair with each other, the total is at most 11",
+            )
             require(grid or not mechanic.touching, "touching pairs need a grid")
             require(
                 tableau.shape == rules.Pyramid() or not mechanic.covered,

@@ -130,6 +130,26 @@ def check_foundations(game: Game, layout: Layout) -> None:
         not (rule.worry_back and (rule.echo or game.goal == "clear tableau")),
         "these foundations cannot give cards back",
     )
+    require(
+        not rule.echo or (rule.in_order and rule.base == "dealt"),
+        "foundations that echo are begun in order, from a dealt base card",
+    )
+    require(
+        not rule.one_direction
+        or (
+            layout.onto != "foundation" and all(pile.build.steps == (-1, 1) for pile in rule.piles)
+        ),
+        "one_direction needs foundations that build up or down, and no deal onto them",
+    )
+    if game.goal == "clear tableau":
+        tableau = layout.tableau
+        takes_cards = tableau.build or tableau.spaces != "none" or tableau.auto_fill != "none"
+        require(
+            not (takes_cards and (game.stock or game.reserve or game.cells))
+            and layout.onto not in ("tableau", "grid")
+            and sum(tableau.deal) > 0,
+            "a tableau that is to be cleared is dealt some cards, and takes none from elsewhere",
+        )
     if game.goal == "every card":
         room = sum(map(layout.length, rule.piles))
         require(
@@ -244,5 +264,5 @@ def check_stock_and_redeal(game: Game, layout: Layout) -> None:
         if redeal.how in ("shuffle", "regroup"):
             require(
                 not layout.capacity and tableau.deal[0] == max(tableau.deal),
-                "fans are redealt at the size of the first, which is the longest, and have no capacity",
+                "redealt fans have no capacity, and the first, whose size they get, is the longest",
             )

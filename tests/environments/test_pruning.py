@@ -1,0 +1,120 @@
+"""`prune` masks the moves that go back, and all but one of equivalent moves, and nothing else."""
+
+import pytest
+
+from env_helpers.play import after, every_game, keyword_sets, random_action, rng_for
+from env_helpers.positions import Table, up_to
+from solitaire_gym import SolitaireEnv
+from solitaire_gym.engine.constants import NO_MOVE, STALLED
+
+PRUNE = {"prune": True}
+
+
+def canonical(state):
+    """The position without the order of the piles that the rules cannot tell apart."""
+    game, position = state.tables.game, state.position()
+    place_matters = (
+        not game.tableau
+        or game.tableau.shape
+        or game.name in ("Cruel", "Clock")
+        or (game.stock and game.stock.onto == "tableau" and position["stock"])
+    )
+    if not place_matters:
+        position["tableau"].sort()
+    if "cells" in position and not game.cells.locked_by_reserve:
+        position["cells"].sort()
+    if game.foundations and not game.foundations.in_order:
+        kinds = map(game.foundations.piles.index, game.foundations.piles)
+        position["foundations"] = sorted(zip(kinds, position["foundations"], strict=True))
+    return str(position)
+
+
+def check_episode(game, keywords, rng, steps):
+    pruned, plain = (SolitaireEnv(game, **keywords, prune=flag) for flag in (True, False))
+    deal, seen = {"deal": int(rng.integers(2**40))}, set()
+    pruned.reset(options=deal)
+    plain.reset(options=deal)
+    for step in range(steps):
+        here = canonical(plain.state)
+        assert here not in seen or plain.state.end, "a position came back"
+        seen.add(here)
+        if plain.state.end:
+            assert pruned.state.end == plain.state.end
+            return step
+        allowed, legal = (set(env.state.allowed_actions()) for env in (pruned, plain))
+        if pruned.state.end == 0 and pruned.describe(min(allowed)) == "pass":
+            return step
+        assert allowed <= legal
+        new = {canonical(after(plain.state, action)) for action in legal - allowed} - seen
+        if new:
+            kept = [canonical(after(plain.state, action)) for action in allowed]
+            assert new <= set(kept), "a move to a new position was masked"
+        if not allowed:
+            assert pruned.state.end == STALLED
+            return step
+        action = random_action(pruned.action_masks(), rng)
+        pruned.step(action)
+        plain.step(action)
+    return steps
+
+
+@every_game
+def test_no_position_comes_back_and_no_new_one_is_lost(game):
+    rng = rng_for(game)
+    for keywords in keyword_sets(game, stall_limit=None, step_limit=None, observation="piles"):
+        keywords.pop("prune", None)
+        steps = 100
+        while steps > 0:
+            steps -= 1 + check_episode(game, keywords, rng, steps)
+
+
+def test_a_move_back_is_masked_only_with_prune():
+    position = {"tableau": ["KC QH", "KS", "KH QS KD QC"], "foundations": up_to("JC QD JH JS")}
+    assert "QH>t1" in Table("FreeCell", **position).play("QH>t2").moves
+    assert "QH>t1" not in Table("FreeCell", PRUNE, **position).play("QH>t2").moves
+
+
+def test_one_space_stands_for_all_unless_a_deal_will_tell_them_apart():
+    position = {"tableau": ["KC KD", "KH"], "foundations": up_to("QC QD QH QS"), "base_rank": "A"}
+    assert len(Table("Agnes", PRUNE, **position, stock="KS").moves_of("KD>t")) == 5
+    assert len(Table("Agnes", PRUNE, **position, stock="KS").play("deal").moves_of("KS>t")) == 1
+
+
+def test_of_twins_in_like_piles_only_one_moves():
+    position = {
+        "tableau": ["KS", "KS", "QH", "QH"],
+        "foundations": up_to("KC KC KD KD JH JH QS QS"),
+        "stock": "KH KH",
+    }
+    # Each queen onto each king, and each card to a foundation; or a draw.
+    assert Table("MariaLuisa", **position).env.action_masks().sum() == 4 + 4 + 1
+    assert Table("MariaLuisa", PRUNE, **position).env.action_masks().sum() == 1 + 2 + 1
+
+
+def test_twins_in_the_stock_and_the_waste_are_not_equivalent():
+    table = Table(
+        "DoubleKlondike",
+        {"prune": True, "stock_moves": "direct", "draw": 1},
+        tableau=["KS", "KS"],
+        foundations=up_to("KC KC KD KD JH JH QS QS"),
+        stock="QH KH",
+        waste="QH KH",
+    )
+    words = [table.env.describe(action) for action in table.env.state.allowed_actions()]
+    assert sum("QH from the stock" in move for move in words) == 2
+    assert sum("QH from the waste" in move for move in words) == 2
+
+
+@pytest.mark.parametrize(("stock", "end"), [("2S 4S", STALLED), ("", NO_MOVE)])
+def test_running_out_of_new_positions_is_told_apart_from_having_no_move(stock, end):
+    table = Table(
+        "Canfield",
+        {"prune": True, "draw": 2, "spaces": "none", "auto_fill": "none"},
+        tableau=["... KS"],
+        foundations=up_to("KC KD QH -"),
+        waste="KH",
+        stock=stock,
+        base_rank="A",
+    )
+    table.play("KH>f3", *["deal"] * bool(stock))
+    assert table.info["end"] == end
