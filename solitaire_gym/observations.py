@@ -8,6 +8,7 @@ from gymnasium import spaces
 from solitaire_gym.engine import kernels
 from solitaire_gym.engine.constants import CARD_FEATURES
 from solitaire_gym.engine.records import Array
+from solitaire_gym.features.observing import moves_space, observe_moves
 from solitaire_gym.tables.build import Tables
 
 Observation = Any  # An array, or a dict of them.
@@ -28,7 +29,11 @@ def _cards_shape(tables: Tables) -> tuple[int, int]:
 
 def observation_space(tables: Tables) -> spaces.Space[Any]:
     settings = tables.settings
-    space = _bytes(*(piles_shape if settings.observation == "piles" else _cards_shape)(tables))
+    space: spaces.Space[Any]
+    if settings.observation == "moves":
+        space = moves_space(tables.actions, tables.max_moves)
+    else:
+        space = _bytes(*(piles_shape if settings.observation == "piles" else _cards_shape)(tables))
     if not settings.mask_in_observation:
         return space
     mask = spaces.Box(0, 1, (tables.actions,), np.dtype(settings.mask_dtype).type)
@@ -44,7 +49,10 @@ def observe_cards(tables: Tables, records: Array) -> Array:
 def observe(tables: Tables, records: Array, piles: Array, masks: Array) -> Observation:
     """The observations of a batch, given what its step wrote."""
     settings = tables.settings
-    observation = piles if settings.observation == "piles" else observe_cards(tables, records)
+    observation: Observation = piles
+    if settings.observation != "piles":
+        write = observe_cards if settings.observation == "cards" else observe_moves
+        observation = write(tables, records)
     if not settings.mask_in_observation:
         return observation
     return {

@@ -1,0 +1,55 @@
+"""The "moves" observation of a batch of games: padded, as environments give it, or packed."""
+
+import numpy as np
+from gymnasium import spaces
+
+from solitaire_gym.engine.episode import allowed_moves
+from solitaire_gym.engine.jit import entry
+from solitaire_gym.engine.move_list import move_action
+from solitaire_gym.engine.records import Array, new_move_list
+from solitaire_gym.features.layout import LARGEST, ROW_SIZE, SUMMARY_SIZE
+from solitaire_gym.features.rows import write_features
+from solitaire_gym.tables.build import Tables
+
+
+@entry
+def _observe(
+    states: Array, rules: Array, starts: Array, rows: Array, actions: Array, summaries: Array
+) -> None:
+    """Game `i` gets the rows and actions from `starts[i]` on."""
+    r, moves = rules[0], new_move_list()
+    for i in range(len(states)):
+        allowed_moves(states[i], r, moves)
+        write_features(states[i], r, moves, rows[starts[i] :], summaries[i])
+        for number in range(moves.count):
+            actions[starts[i] + number] = move_action(moves.items[number])
+
+
+def moves_space(actions: int, max_moves: int) -> spaces.Dict:
+    return spaces.Dict(
+        actions=spaces.Box(-1, actions - 1, (max_moves,), np.int16),
+        moves=spaces.Box(0, LARGEST, (max_moves, ROW_SIZE), np.uint8),
+        summary=spaces.Box(0, LARGEST, (SUMMARY_SIZE,), np.uint8),
+    )
+
+
+def observe_moves(tables: Tables, records: Array) -> dict[str, Array]:
+    """Padded with rows of zeros, whose action is -1."""
+    games, most = len(records), tables.max_moves
+    actions = np.full((games, most), -1, np.int16)
+    rows = np.zeros((games, most, ROW_SIZE), np.uint8)
+    summaries = np.empty((games, SUMMARY_SIZE), np.uint8)
+    starts = np.arange(0, games * most, most)
+    _observe(records, tables.rules, starts, rows.reshape(-1, ROW_SIZE), actions.ravel(), summaries)
+    return {"actions": actions, "moves": rows, "summary": summaries}
+
+
+def observe_packed(tables: Tables, records: Array) -> dict[str, Array]:
+    """With no padding: the games' rows follow one another, and "counts" says how many each has."""
+    legal = records["legal"][:, : (tables.actions + 63) // 64].view(np.uint64)
+    counts = np.bitwise_count(legal).sum(1, dtype=np.int64)
+    ends = counts.cumsum()
+    actions, rows = np.empty(ends[-1], np.int16), np.empty((ends[-1], ROW_SIZE), np.uint8)
+    summaries = np.empty((len(records), SUMMARY_SIZE), np.uint8)
+    _observe(records, tables.rules, ends - counts, rows, actions, summaries)
+    return {"actions": actions, "counts": counts, "moves": rows, "summary": summaries}
