@@ -15,6 +15,7 @@ COMMANDS = {
     "rules": "print a game's rules and options",
     "play": "play a game in the terminal",
     "watch": "watch an agent play, or a saved game, in the terminal or as a GIF",
+    "train": "train a policy with PPO, A2C or DQN",
     "evaluate": "measure an agent's win rate on test deals",
     "solve": "find out whether a deal can be won, seeing every card",
     "benchmark": "compare agents across games on the same test deals",

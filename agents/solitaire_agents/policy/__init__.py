@@ -1,0 +1,1 @@
+"""Playing from a trained move-scoring network, without torch."""

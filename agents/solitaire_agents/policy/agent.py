@@ -1,0 +1,48 @@
+"""The "policy" agent: a trained network's first choice, with no search."""
+
+import os
+
+from solitaire_agents.policy.file import Policy
+from solitaire_agents.policy.network import compile_network, logits_and_values
+from solitaire_agents.policy.scoring import ScoringAgent
+from solitaire_agents.policy.shipped import shipped_name, shipped_policies, trained_tables
+from solitaire_gym.checks import flag
+from solitaire_gym.engine.records import Array
+from solitaire_gym.tables.build import Tables
+
+Source = str | os.PathLike[str] | Policy | None
+
+
+def policy_for(tables: Tables, path: Source = None, transfer: bool = False) -> Policy:
+    """The shipped policy for a game, or the given one, which must have been trained for it."""
+    if path is None:
+        return shipped_policies()[shipped_name(tables)]
+    policy = path if isinstance(path, Policy) else Policy.load(path)
+    if flag("transfer", transfer) or len(policy.games) != 1:
+        return policy
+    trained = trained_tables(policy, tables)
+    if trained is None or trained.game != tables.game:
+        keywords = ", ".join(f"{name}={value!r}" for name, value in policy.keywords.items())
+        raise ValueError(
+            f"{path} was trained on {policy.games[0]} with {keywords or 'the default keywords'}, "
+            f"not on {'these rules' if trained else tables.game.name}. "
+            "To let it try all the same, give the agent the option transfer=True."
+        )
+    return policy
+
+
+class PolicyAgent(ScoringAgent):
+    """Plays the policy at `path`, or else the shipped one for the game.
+
+    A policy that was trained on one game is refused for other rules, unless `transfer` is set.
+    """
+
+    def __init__(
+        self, tables: Tables, seed: int = 0, path: Source = None, transfer: bool = False
+    ) -> None:
+        super().__init__(tables, seed)
+        self.policy = policy_for(tables, path, transfer)
+        self.network = compile_network(self.policy, tables)
+
+    def scores(self, packed: dict[str, Array]) -> Array:
+        return logits_and_values(self.network, packed)[0]

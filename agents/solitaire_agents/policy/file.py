@@ -1,0 +1,127 @@
+"""Policies on disk: safetensors with versioned metadata, so loading one runs no code."""
+
+import json
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import safetensors
+import safetensors.numpy
+
+from solitaire_gym.engine.records import Array
+from solitaire_gym.features import layout
+
+VERSION = 1
+MAX_WIDTH = 512
+MAX_BYTES = 64 * 2**20
+_FEATURES = {
+    "version": layout.VERSION,
+    "move": list(layout.MOVE_FEATURES),
+    "summary": list(layout.SUMMARY_FEATURES),
+}
+
+
+def tensor_shapes(width: int) -> dict[str, tuple[int, ...]]:
+    """The network's weights, named and shaped as in `training.network.MoveNetwork`."""
+    return {
+        "embed.weight": (width, layout.ROW_SIZE),
+        "embed.bias": (width,),
+        "context.weight": (2 * width, width + layout.SUMMARY_SIZE),
+        "context.bias": (2 * width,),
+        "heads.weight": (2 * width, 2 * width),
+        "heads.bias": (2 * width,),
+        "compare.weight": (width, width),
+        "logit.weight": (1, width),
+        "value.weight": (1, width),
+        "value.bias": (1,),
+    }
+
+
+def write_atomically(path: Path, data: bytes) -> None:
+    """A kill or a full disk leaves the earlier file as it was."""
+    partial = path.with_name(f".{path.name}.partial")
+    try:
+        with partial.open("wb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        partial.replace(path)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from None
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def write_tensors(
+    path: Path, kind: str, tensors: Mapping[str, Array], facts: Mapping[str, Any]
+) -> None:
+    facts = {"features": _FEATURES, **facts}
+    metadata = {name: json.dumps(value) for name, value in facts.items()}
+    metadata |= {"format": f"solitaire-gym {kind}", "version": str(VERSION)}
+    arrays = {name: np.asarray(tensor, order="C") for name, tensor in tensors.items()}
+    write_atomically(path, safetensors.numpy.save(arrays, metadata))
+
+
+def read_tensors(path: Path, kind: str) -> tuple[dict[str, Array], dict[str, Any]]:
+    """The tensors and facts of a file that `write_tensors` wrote for today's features."""
+    if path.stat().st_size > MAX_BYTES or not path.is_file():
+        raise ValueError(f"{path} is not a {kind}, which is a file of at most 64 MB.")
+    try:
+        with safetensors.safe_open(path, "numpy") as file:
+            metadata = file.metadata() or {}
+            ours = metadata.pop("format", None) == f"solitaire-gym {kind}"
+            tensors = {name: file.get_tensor(name) for name in (file.keys() if ours else ())}
+        facts = {name: json.loads(text) for name, text in metadata.items() if ours}
+    except (safetensors.SafetensorError, ValueError, TypeError, RecursionError) as error:
+        raise ValueError(f"{path} is damaged, or is not a safetensors file: {error}") from None
+    if not ours:
+        raise ValueError(f"{path} is a safetensors file, but not a solitaire-gym {kind}.")
+    if facts.get("version") != VERSION:
+        raise ValueError(
+            f"{path} is a {kind} of version {facts.get('version')}; this release reads {VERSION}."
+        )
+    if facts.get("features") != _FEATURES:
+        raise ValueError(f"{path} was trained on other features than this release computes.")
+    return tensors, facts
+
+
+@dataclass(frozen=True, eq=False)
+class Policy:
+    """A move-scoring network, and what it was trained on."""
+
+    tensors: Mapping[str, Array] = field(repr=False)
+    games: tuple[str, ...]
+    keywords: Mapping[str, Any]
+    training: Mapping[str, Any] = field(default_factory=dict)
+    """For the reader: the algorithm, the steps and so on."""
+
+    def __post_init__(self) -> None:
+        shapes = {name: tensor.shape for name, tensor in self.tensors.items()}
+        (width, *_) = shapes.get("embed.bias") or (0,)
+        if not 0 < width <= MAX_WIDTH or shapes != tensor_shapes(width):
+            raise ValueError("its tensors are not those of a move-scoring network")
+        for name, tensor in self.tensors.items():
+            if tensor.dtype.kind != "f" or not (np.abs(tensor) < 1e4).all():
+                raise ValueError(f"its tensor {name} holds values that are not sound weights")
+
+    @property
+    def width(self) -> int:
+        return len(self.tensors["embed.bias"])
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        facts = {"games": self.games, "keywords": self.keywords, "training": self.training}
+        write_tensors(Path(path), "policy", self.tensors, facts)
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str]) -> "Policy":
+        tensors, facts = read_tensors(Path(path), "policy")
+        try:
+            match facts:
+                case {"games": [*games], "keywords": dict(keywords), "training": dict(training)}:
+                    return cls(tensors, tuple(map(str, games)), keywords, training)
+            raise ValueError("its metadata lacks the games, the keywords or the training")
+        except ValueError as error:
+            raise ValueError(f"{path} is damaged: {error}.") from None

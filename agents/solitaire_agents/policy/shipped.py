@@ -1,0 +1,38 @@
+"""The policies that come with the package, and which of them plays a game."""
+
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+
+from solitaire_agents.policy.file import Policy
+from solitaire_gym import find_game
+from solitaire_gym.settings import split_keywords
+from solitaire_gym.tables.build import Tables, build_tables
+
+WEIGHTS = Path(__file__).parent.parent / "weights"
+GENERALIST = "generalist"
+
+
+@cache
+def shipped_policies() -> dict[str, Policy]:
+    """By name, which is also the name of the config that trained each."""
+    return {path.stem: Policy.load(path) for path in sorted(WEIGHTS.glob("*.safetensors"))}
+
+
+def trained_tables(policy: Policy, tables: Tables) -> Tables | None:
+    """This game as the policy met it in training, if it did."""
+    if tables.game.name not in policy.games:
+        return None
+    game = tables.game
+    with suppress(ValueError):  # A declaration need not be registered.
+        game = find_game(game.name)
+    return build_tables(*split_keywords(game, policy.keywords))
+
+
+def shipped_name(tables: Tables) -> str:
+    """The specialist for these rules and this way of using the stock, or else the generalist."""
+    for name, policy in shipped_policies().items():
+        trained = trained_tables(policy, tables) if len(policy.games) == 1 else None
+        if trained and (trained.game, trained.direct) == (tables.game, tables.direct):
+            return name
+    return GENERALIST

@@ -1,0 +1,221 @@
+"""What a training run is to do, from a TOML file, the command line or Python."""
+
+import math
+import os
+import reprlib
+import tomllib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, fields
+from pathlib import Path
+from typing import Any
+
+from solitaire_agents.policy.file import MAX_WIDTH
+from solitaire_gym import FIRST_TRAINING_DEAL, all_games, find_game
+from solitaire_gym.checks import flag, one_of, suggestion, whole_number
+from solitaire_gym.settings import split_keywords
+from solitaire_gym.starts import deal_set
+from solitaire_gym.tables.build import Tables, build_tables
+
+HYPERPARAMETERS: dict[str, dict[str, Any]] = {
+    "ppo": {
+        "learning_rate": 2e-3,
+        "n_steps": 32,
+        "batch_size": 1024,
+        "n_epochs": 1,
+        "gamma": 0.997,
+        "gae_lambda": 0.9,
+        "clip_range": 0.2,
+        "ent_coef": 0.01,
+        "vf_coef": 0.5,
+        "max_grad_norm": 0.5,
+    },
+    "a2c": {
+        "learning_rate": 2e-3,
+        "n_steps": 4,
+        "gamma": 0.997,
+        "gae_lambda": 1.0,
+        "ent_coef": 0.01,
+        "vf_coef": 0.5,
+        "max_grad_norm": 0.5,
+    },
+    "dqn": {
+        "learning_rate": 1e-3,
+        "buffer_size": 200_000,
+        "learning_starts": 10_000,
+        "batch_size": 512,
+        "gamma": 0.99,
+        "train_freq": 1,
+        "gradient_steps": 1,
+        "target_update_interval": 10_000,
+        "exploration_fraction": 0.3,
+        "exploration_final_eps": 0.02,
+        "max_grad_norm": 10.0,
+    },
+}
+"""The arguments of each SB3 algorithm that a config may set, with their defaults."""
+
+DEFAULT_SECONDS = 120.0
+MAX_STORED_STEPS = 2**22
+_SHARES = {"gamma", "gae_lambda", "exploration_fraction", "exploration_final_eps"}
+_MAY_BE_ZERO = {"gamma", "gae_lambda", "ent_coef", "vf_coef", "exploration_final_eps"}
+_SET_BY_TRAINING = ("observation", "mask_in_observation")
+_LIMITS = ("redeals", "stall_limit", "step_limit")
+_MAX_CONFIG_BYTES = 2**24
+
+
+def _number(name: str, value: object, most: float, zero: bool = False) -> float:
+    number = value if isinstance(value, int | float) and not isinstance(value, bool) else math.nan
+    if 0 < number <= most or (zero and number == 0):
+        return float(number)
+    least = "from 0" if zero else "above 0 and up"
+    raise ValueError(f"{name} must be a number {least} to {most:g}, not {reprlib.repr(value)}")
+
+
+def _names(name: str, value: object) -> tuple[str, ...]:
+    names = [value] if isinstance(value, str) else value
+    if not (isinstance(names, Sequence) and all(isinstance(each, str) for each in names)):
+        raise ValueError(
+            f"{name} must be a game's name or a list of them, not {reprlib.repr(value)}"
+        )
+    return tuple(names)
+
+
+def _refuse_unknown(what: str, given: object, known: Sequence[str]) -> None:
+    if not isinstance(given, Mapping):
+        raise ValueError(f"The {what}s must be a table, not {reprlib.repr(given)}")
+    for name in given:
+        if name not in known:
+            raise ValueError(
+                f"There is no {what} {name!r}.{suggestion(name, known)} "
+                f"There are: {', '.join(known)}."
+            )
+
+
+@dataclass(frozen=True)
+class Config:
+    """Checked when made. docs/training.md explains each field."""
+
+    games: str | Sequence[str]
+    leave_out: Sequence[str] = ()
+    algo: str = "ppo"
+    seconds: float | None = None
+    steps: int | None = None
+    seed: int = 0
+    width: int = 64
+    n_envs: int = 512
+    start_from: str | None = None
+    deals: Sequence[int] | None = None
+    stall_limit: int | None = 30
+    shaping: bool = True
+    mixed_precision: bool = True
+    evaluations: int = 10
+    evaluation_deals: int = 1000
+    checkpoint_seconds: float = 20.0
+    keywords: Mapping[str, Any] = field(default_factory=dict)
+    hyperparameters: Mapping[str, Any] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        one_of("algo", self.algo, HYPERPARAMETERS)
+        if self.seconds is not None and self.steps is not None:
+            raise ValueError("Give seconds or steps, not both.")
+        if self.seconds is not None:
+            _number("seconds", self.seconds, 1e8)
+        if self.steps is not None:
+            whole_number("steps", self.steps, 1, 10**13)
+        if self.stall_limit is not None:
+            whole_number("stall_limit", self.stall_limit, 1, 60_000)
+        whole_number("seed", self.seed, 0, 2**32 - 1)
+        whole_number("width", self.width, 1, MAX_WIDTH)
+        whole_number("n_envs", self.n_envs, 1, 2**16)
+        whole_number("evaluations", self.evaluations, 1, 10_000)
+        whole_number("evaluation_deals", self.evaluation_deals, 1, 10**6)
+        _number("checkpoint_seconds", self.checkpoint_seconds, 1e8)
+        flag("shaping", self.shaping)
+        flag("mixed_precision", self.mixed_precision)
+        if not isinstance(self.start_from, str | None):
+            raise ValueError(f"start_from must be a name or a path, not {self.start_from!r}")
+        if self.deals is not None and (deal := deal_set(self.deals).min()) < FIRST_TRAINING_DEAL:
+            raise ValueError(
+                f"deals holds {deal}, which is a test deal. "
+                f"Training deals start at {FIRST_TRAINING_DEAL}."
+            )
+        self._check_hyperparameters()
+        if not isinstance(self.keywords, Mapping):
+            raise ValueError(f"keywords must be a table, not {reprlib.repr(self.keywords)}")
+        for name in _SET_BY_TRAINING:
+            if name in self.keywords:
+                raise ValueError(f'Training always observes "moves": leave out {name}.')
+        self.tables()
+
+    def _check_hyperparameters(self) -> None:
+        defaults = HYPERPARAMETERS[self.algo]
+        _refuse_unknown(f"{self.algo} hyperparameter", self.hyperparameters, list(defaults))
+        chosen = defaults | dict(self.hyperparameters)
+        for name, value in chosen.items():
+            if isinstance(defaults[name], int):
+                least = {"batch_size": 2, "learning_starts": 0}.get(name, 1)
+                whole_number(name, value, least, MAX_STORED_STEPS)
+            else:
+                _number(name, value, 1 if name in _SHARES else 1000, name in _MAY_BE_ZERO)
+        if not 2 <= chosen.get("n_steps", 2) * self.n_envs <= MAX_STORED_STEPS:
+            raise ValueError(f"n_steps times n_envs must be from 2 to {MAX_STORED_STEPS}.")
+
+    def game_names(self) -> list[str]:
+        names = _names("games", self.games)
+        games = (
+            all_games() if [name.lower() for name in names] == ["all"] else map(find_game, names)
+        )
+        left_out = {find_game(name).name for name in _names("leave_out", self.leave_out)}
+        chosen = list(dict.fromkeys(game.name for game in games if game.name not in left_out))
+        if not chosen:
+            raise ValueError("There is no game to train on.")
+        return chosen
+
+    def tables(self) -> list[Tables]:
+        """The games as the periodic evaluation plays them."""
+        return [self._tables(name, self.keywords) for name in self.game_names()]
+
+    def training_tables(self) -> list[Tables]:
+        """The same with the shorter stall limit, which saves the steps that lost games waste."""
+        if self.stall_limit is None or "stall_limit" in self.keywords:
+            return self.tables()
+        games = []
+        for tables in self.tables():
+            # Games that need more than the usual 100 moves without progress keep their proportion.
+            limit = math.ceil(self.stall_limit * (tables.stall_limit or 100) / 100)
+            keywords = {**self.keywords, "stall_limit": min(limit, 60_000)}
+            games.append(self._tables(tables.game.name, keywords))
+        return games
+
+    @staticmethod
+    def _tables(name: str, keywords: Mapping[str, Any]) -> Tables:
+        return build_tables(*split_keywords(find_game(name), keywords))
+
+
+def config_from(values: Mapping[str, Any]) -> Config:
+    _refuse_unknown("setting", values, [each.name for each in fields(Config)])
+    if "games" not in values:
+        raise ValueError("Name a game to train on.")
+    return Config(**values)
+
+
+def _with_nones(table: dict[str, Any]) -> dict[str, Any]:
+    """TOML has no None, so a file lifts a limit with "none"."""
+    for name, value in table.items():
+        if isinstance(value, dict):
+            _with_nones(value)
+        elif name in _LIMITS and str(value).lower() == "none":
+            table[name] = None
+    return table
+
+
+def read_settings(path: str | os.PathLike[str]) -> dict[str, Any]:
+    """The settings in a TOML file, not yet checked."""
+    try:
+        with Path(path).open(encoding="utf-8-sig") as file:
+            text = file.read(_MAX_CONFIG_BYTES + 1)
+        if len(text) > _MAX_CONFIG_BYTES:
+            raise ValueError("it is over 16 MB")
+        return _with_nones(tomllib.loads(text))
+    except (ValueError, RecursionError) as error:
+        raise ValueError(f"{path} is not TOML in UTF-8: {error}") from None

@@ -1,0 +1,166 @@
+"""The move-scoring network in torch. `policy.network` has the same one in compiled code.
+
+Only allowed moves are computed: rows follow one another, and `Positions` says whose each is.
+"""
+
+from collections.abc import Callable, Mapping
+from functools import cache
+from typing import Any
+
+import torch
+from llvmlite.binding import get_host_cpu_features
+from torch import Tensor, nn
+from torch.nn import functional
+
+from solitaire_gym.features.layout import (
+    CHANGES_AT,
+    MOVE_FEATURES,
+    NO_CHANGE,
+    ROW_SIZE,
+    SUMMARY_FEATURES,
+    SUMMARY_SIZE,
+)
+
+
+class Positions:
+    """A batch of "moves" observations, padded or packed, as tensors without padding."""
+
+    def __init__(self, observations: Mapping[str, Tensor]) -> None:
+        self.summary = observations["summary"]
+        self.rows, self.actions = observations["moves"], observations["actions"].long()
+        if "counts" in observations:
+            self.counts = observations["counts"]
+        else:
+            allowed = self.actions >= 0
+            self.rows, self.actions, self.counts = (
+                self.rows[allowed],
+                self.actions[allowed],
+                allowed.sum(1),
+            )
+        self.size = len(self.counts)
+        self.starts = self.counts.cumsum(0) - self.counts
+        self.owners = torch.repeat_interleave(self.counts, output_size=len(self.rows))
+
+    def sum(self, values: Tensor) -> Tensor:
+        """Of one number for each row, by position."""
+        return values.new_zeros(self.size).index_add(0, self.owners, values)
+
+    def max(self, values: Tensor) -> Tensor:
+        return values.new_zeros(self.size).scatter_reduce(
+            0, self.owners, values, "amax", include_self=False
+        )
+
+    def spread(self, values: Tensor) -> Tensor:
+        """Each position's value, for each of its rows."""
+        return values.index_select(0, self.owners)
+
+    def argmax(self, values: Tensor) -> Tensor:
+        """The row of each position's largest value."""
+        rows = torch.arange(len(values), device=values.device)
+        return self.max(rows * (values == self.spread(self.max(values))))
+
+    def log_softmax(self, logits: Tensor) -> Tensor:
+        logits = logits - self.spread(self.max(logits.detach()))
+        return logits - self.spread(self.sum(logits.exp()).log())
+
+
+class _Blocks:
+    """A batch's rows, rounded up to one of few sizes: bfloat16 kernels are built for each size."""
+
+    def __init__(self, positions: Positions) -> None:
+        self.used = len(positions.rows)
+        self.spare = -self.used % (1 << max(self.used.bit_length() - 5, 5))
+        self.owners = functional.pad(positions.owners, (0, self.spare))
+        self._rows = torch.arange(self.used, device=self.owners.device)
+        self._starts = positions.starts
+
+    def sum(self, vectors: Tensor) -> Tensor:
+        return functional.embedding_bag(self._rows, vectors.detach(), self._starts, mode="sum")
+
+    def spread(self, vectors: Tensor) -> Tensor:
+        rows = vectors.contiguous().index_select(0, self.owners)
+        rows[self.used :] = 0
+        return rows
+
+
+# Summing by position and spreading to rows are each other's gradients. Saying so spares torch's
+# own `index_add`, which is slow on a CPU.
+class _Sum(torch.autograd.Function):
+    @staticmethod
+    def forward(context: Any, vectors: Tensor, blocks: _Blocks) -> Tensor:
+        context.blocks = blocks
+        return blocks.sum(vectors)
+
+    @staticmethod
+    def backward(context: Any, *gradients: Tensor) -> tuple[Tensor, None]:
+        return context.blocks.spread(gradients[0]), None
+
+
+class _Spread(torch.autograd.Function):
+    @staticmethod
+    def forward(context: Any, vectors: Tensor, blocks: _Blocks) -> Tensor:
+        context.blocks = blocks
+        return blocks.spread(vectors)
+
+    @staticmethod
+    def backward(context: Any, *gradients: Tensor) -> tuple[Tensor, None]:
+        return context.blocks.sum(gradients[0].contiguous()), None
+
+
+_sum: Callable[[Tensor, _Blocks], Tensor] = _Sum.apply
+_spread: Callable[[Tensor, _Blocks], Tensor] = _Spread.apply
+
+
+@cache
+def fastest_dtype(device: torch.device) -> torch.dtype:
+    """bfloat16 on a CPU with instructions for it, where it is some four times faster."""
+    native = device.type == "cpu" and get_host_cpu_features().get("avx512bf16", False)
+    return torch.bfloat16 if native and torch.backends.mkldnn.is_available() else torch.float32
+
+
+class MoveNetwork(nn.Module):
+    """Each move is embedded; their mean and the summary give a context; a move's logit comes from
+    its embedding and the context, and the position's value from the context alone."""
+
+    centre: Tensor
+    row_scale: Tensor
+    summary_scale: Tensor
+
+    def __init__(self, width: int = 64, mixed_precision: bool = True) -> None:
+        super().__init__()
+        self.mixed_precision = mixed_precision
+        self.embed = nn.Linear(ROW_SIZE, width)
+        self.context = nn.Linear(width + SUMMARY_SIZE, 2 * width)
+        self.heads = nn.Linear(2 * width, 2 * width)  # advice to the moves, then the value's layer
+        self.compare = nn.Linear(width, width, bias=False)
+        self.logit = nn.Linear(width, 1, bias=False)
+        self.value = nn.Linear(width, 1)
+        for layer in (self.embed, self.context, self.heads, self.compare):
+            nn.init.orthogonal_(layer.weight)
+        nn.init.orthogonal_(self.logit.weight, 0.1)
+        constants = {
+            "centre": (NO_CHANGE * (torch.arange(ROW_SIZE) >= CHANGES_AT)).to(torch.int8),
+            "row_scale": 1 / torch.tensor(list(MOVE_FEATURES.values())),
+            "summary_scale": 1 / torch.tensor(list(SUMMARY_FEATURES.values())),
+        }
+        for name, tensor in constants.items():
+            self.register_buffer(name, tensor, persistent=False)
+
+    def forward(self, positions: Positions) -> tuple[Tensor, Tensor]:
+        """A logit for each row, and a value for each position."""
+        dtype = fastest_dtype(self.centre.device) if self.mixed_precision else torch.float32
+
+        def linear(inputs: Tensor, layer: nn.Linear, scale: Tensor | None = None) -> Tensor:
+            weight = layer.weight if scale is None else layer.weight * scale
+            return functional.linear(inputs.to(dtype), weight.to(dtype), layer.bias.to(dtype))
+
+        blocks = _Blocks(positions)
+        rows = functional.pad(positions.rows.to(torch.int8) - self.centre, (0, 0, 0, blocks.spare))
+        embedded = linear(rows, self.embed, self.row_scale).relu_()
+        mean = _sum(embedded, blocks) / positions.counts.clamp(min=1)[:, None].to(dtype)
+        summary = (positions.summary * self.summary_scale).to(dtype)
+        context = linear(torch.cat([mean, summary], 1), self.context).relu_()
+        advice, outlook = linear(context, self.heads).chunk(2, 1)
+        hidden = _spread(advice, blocks).addmm_(embedded, self.compare.weight.T.to(dtype))
+        logits = functional.linear(hidden.relu_(), self.logit.weight.to(dtype))
+        return logits[: blocks.used, 0].float(), self.value(outlook.relu().float())[:, 0]
