@@ -1,6 +1,7 @@
 import csv
 import os
 import time
+from dataclasses import replace
 
 import numba
 import pytest
@@ -16,6 +17,7 @@ from solitaire_agents import (
 )
 from solitaire_agents.benchmarking.outcomes import Outcome
 from solitaire_agents.benchmarking.statistics import wilson
+from solitaire_agents.policy.agent import policy_for
 from solitaire_gym import SolitaireEnv, find_game
 
 
@@ -225,3 +227,12 @@ def test_names_stay_text_in_the_csv_and_the_chart(tmp_path):
 def test_mistakes_are_refused_before_any_play(arguments, cause):
     with pytest.raises(ValueError, match=cause):
         benchmark(**{"games": "Golf", "agents": "random", **arguments})
+
+
+def test_a_retrained_policy_does_not_inherit_results(tmp_path):
+    policy, out = policy_for(SolitaireEnv("Golf").tables), tmp_path / "results.jsonl"
+    retrained = replace(policy, tensors={name: -tensor for name, tensor in policy.tensors.items()})
+    for _ in range(2):
+        benchmark("Golf", {"mine": ("policy", {"path": policy})}, 1, out=out)
+    with pytest.raises(ValueError, match="Choose another file"):
+        benchmark("Golf", {"mine": ("policy", {"path": retrained})}, 1, out=out)

@@ -5,7 +5,7 @@ import gymnasium as gym
 import pytest
 
 import solitaire_agents
-from solitaire_agents import evaluate, make
+from solitaire_agents import benchmark, evaluate, make
 from solitaire_gym import SolitaireEnv
 
 
@@ -65,7 +65,7 @@ def test_a_path_is_never_unpickled(env, tmp_path):
             return open, (str(tmp_path / "sprung"), "w")
 
     (tmp_path / "model.zip").write_bytes(pickle.dumps(Trap()))
-    with pytest.raises(ValueError):
+    with pytest.raises(ValueError, match=r"model\.zip"):
         make(tmp_path / "model.zip", env)
     assert not (tmp_path / "sprung").exists()
 
@@ -83,3 +83,19 @@ def test_a_stock_maskable_ppo_model_plays_as_it_does_in_its_own_environment():
     assert evaluation.replay(2).actions == actions
     with pytest.raises(ValueError, match="does not fit Yukon"):
         evaluate("Yukon", model)
+
+
+@pytest.mark.parametrize("algorithm", ["ppo", "dqn"])
+def test_a_move_scoring_model_plays_as_its_saved_policy_does(algorithm, tmp_path):
+    pytest.importorskip("stable_baselines3")
+    from solitaire_agents.training.algorithms import ALGORITHMS
+    from solitaire_gym.sb3 import make_vec_env
+
+    env = make_vec_env("Golf", n_envs=2, observation="moves")
+    model = ALGORITHMS[algorithm](
+        "MovePolicy", env, seed=0, device="cpu", policy_kwargs={"mixed_precision": False}
+    )
+    model.to_policy("Golf").save(tmp_path / "policy.safetensors")
+    live, saved = benchmark("Golf", {"live": model, "saved": tmp_path}, deals=2, workers=1)
+    assert not live.failures
+    assert live.replay(1).actions == saved.replay(1).actions

@@ -167,7 +167,7 @@ def test_hints_never_go_in_circles(command):
         sitting.play(sitting.hint(agent))
         assert sitting.state.position() not in seen
         seen.append(sitting.state.position())
-    assert "Hint: " in command("play golf --agent random", "h\n")
+    assert "Hint: " in command("play klondike --agent policy", "h\n")
 
 
 @pytest.mark.parametrize(

@@ -14,6 +14,7 @@ import cloudpickle
 
 from solitaire_agents.benchmarking.outcomes import with_keywords
 from solitaire_agents.making import BUILT_IN, MAX_SEED, policy_path, resolve
+from solitaire_agents.policy.file import Policy
 from solitaire_agents.sb3_agent import is_model, policy_of
 from solitaire_gym.checks import whole_number
 
@@ -67,6 +68,8 @@ def _substance(agent: Any) -> Iterator[bytes]:
     agent = resolve(agent)
     if is_model(agent) and hasattr(policy_of(agent), "parameters_to_vector"):
         yield policy_of(agent).parameters_to_vector().tobytes()
+    if isinstance(agent, Policy):
+        yield from (weights.tobytes() for _, weights in sorted(agent.tensors.items()))
     definition = agent if hasattr(agent, "__qualname__") else type(agent)
     yield definition.__qualname__.encode()
     with suppress(OSError, TypeError):
@@ -89,7 +92,7 @@ def listed(entries: Any) -> list[Any]:
 def default_label(entry: Any) -> str:
     agent, options = with_options(entry)
     if isinstance(agent, str) and agent.lower() in (SOLVER, *BUILT_IN):
-        return with_keywords(agent.lower(), options)
+        return with_keywords(agent.lower(), options)[:MAX_LABEL]
     if isinstance(agent, str | os.PathLike):
         return with_keywords(os.fspath(agent), options)[-MAX_LABEL:]
     return with_keywords(getattr(agent, "__name__", type(agent).__name__), options)[:MAX_LABEL]
