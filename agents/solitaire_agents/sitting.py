@@ -1,17 +1,15 @@
-"""A person's game: moves by name, undo and hints."""
+"""A person's game: moves by name, and undo."""
 
 import re
 from dataclasses import replace
 
-from solitaire_agents.agent import Agent
 from solitaire_agents.files.replays import Replay
-from solitaire_gym import GameState, View
+from solitaire_gym import GameState
 from solitaire_gym.cards import card_text, parse_card
 from solitaire_gym.engine import constants as c
 from solitaire_gym.engine import kernels
 from solitaire_gym.engine.move_list import move_card, move_kind, move_source, move_target
 from solitaire_gym.rendering.table import label
-from solitaire_gym.tables.build import Tables, build_tables
 
 PLAIN_RULES = {"prune": False, "stock_moves": "click", "step_limit": None}
 
@@ -100,9 +98,6 @@ class Sitting:
         self._begun_as = replay
         self.actions = list(replay.actions)
         self.state = replay.env().state
-        tables = self.state.tables
-        settings = replace(tables.settings, prune=True, stall_limit=None)
-        self.pruning_tables: Tables = build_tables(tables.game, settings)
 
     def replay(self) -> Replay:
         return replace(self._begun_as, actions=list(self.actions))
@@ -116,21 +111,3 @@ class Sitting:
             raise ValueError("There is no move to take back.")
         self.actions.pop()
         self.state = self.replay().env().state
-
-    def hint(self, agent: Agent) -> int:
-        """The move of an agent made for `pruning_tables`.
-
-        Agents count on positions not repeating, so it is offered no move back to one that the
-        person has been in, unless there is no other.
-        """
-        if self.state.end != c.RUNNING:
-            raise ValueError("The game is over.")
-        plain = replace(self._begun_as, actions=()).env().state
-        pruned = GameState(self.pruning_tables, plain.records)  # One game, under two sets of rules.
-        pruned.run(c.LOADED)
-        for action in self.actions:
-            plain.run(c.SKIP)  # Allows every legal move,
-            pruned.run(action)  # and remembers where this one led.
-        if pruned.end != c.RUNNING:
-            plain.run(c.SKIP)
-        return self.state.require_allowed(agent.act(View(pruned)))

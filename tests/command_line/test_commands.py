@@ -5,6 +5,7 @@ import runpy
 import shlex
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -12,6 +13,7 @@ from PIL import Image
 
 from solitaire_agents import Replay, benchmark, load_game, load_results, make
 from solitaire_agents.cli import COMMANDS, main
+from solitaire_agents.hints import hint
 from solitaire_agents.sitting import PLAIN_RULES, Sitting, matching_actions
 from solitaire_gym import all_games, find_game
 
@@ -148,9 +150,8 @@ def test_in_every_game_a_move_can_be_typed_as_it_is_described():
     letters = {"pile": "t", "place": "t", "cell": "c", "foundation": "f", "reserve": "r"}
     for game in all_games():
         sitting = Sitting(Replay(game, PLAIN_RULES, {"deal": 0}))
-        agent = make("random", sitting.pruning_tables)
         while not sitting.state.end and len(sitting.actions) < 5:
-            action = sitting.hint(agent)
+            action = hint(sitting.replay(), partial(make, "random"))
             described = sitting.state.describe(action)
             piles = re.findall(rf"({'|'.join(letters)}) (\d+)|the (waste|stock)", described)
             typed = " ".join(talon or letters[word] + number for word, number, talon in piles)
@@ -161,13 +162,28 @@ def test_in_every_game_a_move_can_be_typed_as_it_is_described():
 
 def test_hints_never_go_in_circles(command):
     sitting = Sitting(Replay(find_game("TowersOfHanoi"), PLAIN_RULES, {"deal": 0}))
-    agent = make(lambda view: view.allowed_actions()[0], sitting.pruning_tables)
+    agent_for = partial(make, lambda view: view.allowed_actions()[0])
     seen = [sitting.state.position()]
     for _ in range(6):
-        sitting.play(sitting.hint(agent))
+        sitting.play(hint(sitting.replay(), agent_for))
         assert sitting.state.position() not in seen
         seen.append(sitting.state.position())
     assert "Hint: " in command("play klondike --agent policy", "h\n")
+
+
+def test_a_hint_owes_nothing_to_the_unseen_stock():
+    game, shown = find_game("Klondike"), []
+    position = Replay(game, PLAIN_RULES, {"deal": 0}).env().position()
+    turned_over = {**position, "stock": " ".join(position["stock"].split()[::-1])}
+
+    def spy(view):
+        shown.append(view.position())
+        return view.allowed_actions()[0]
+
+    for start in (position, turned_over):
+        hint(Replay(game, PLAIN_RULES, {"position": start}), partial(make, spy))
+    assert "??" not in shown[0]["stock"]
+    assert shown[0] == shown[-1]
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,6 @@ import argparse
 import os
 import sys
 from contextlib import suppress
-from functools import cached_property
 from typing import TYPE_CHECKING
 
 from solitaire_agents.cli import common, starts
@@ -12,6 +11,7 @@ from solitaire_agents.cli import common, starts
 if TYPE_CHECKING:
     from solitaire_agents.agent import Agent
     from solitaire_agents.sitting import Sitting
+    from solitaire_gym.tables.build import Tables
 
 _HELP = """\
 To move, type its number; or a card or pile, and where to if that is not plain:
@@ -31,12 +31,11 @@ class _Dialogue:
     def __init__(self, sitting: "Sitting", args: argparse.Namespace) -> None:
         self.sitting, self.args = sitting, args
 
-    @cached_property
-    def adviser(self) -> "Agent":
+    def adviser(self, tables: "Tables") -> "Agent":
         from solitaire_agents.making import make
 
         name, options = common.agent_and_options(self.args.agent)
-        return make(name, self.sitting.pruning_tables, **{"seed": self.args.seed, **options})
+        return make(name, tables, **{"seed": self.args.seed, **options})
 
     def numbered(self, actions: list[int]) -> str:
         state = self.sitting.state
@@ -71,9 +70,10 @@ class _Dialogue:
 
     def hint(self) -> str:
         from solitaire_agents.benchmarking.playing import describe_error
+        from solitaire_agents.hints import hint
 
         try:
-            return f"Hint: {self.numbered([self.sitting.hint(self.adviser)]).strip()}"
+            return f"Hint: {self.numbered([hint(self.sitting.replay(), self.adviser)]).strip()}"
         except Exception as error:  # A bug in a user's agent must not end the game.
             return f"No hint: {describe_error(error)}"
 
