@@ -45,6 +45,12 @@ class Step(NamedTuple):
         }
 
 
+def _aligned_states(size: int) -> Array:
+    """Blank states, the first of which starts a cache line."""
+    memory = np.zeros(size * STATE.itemsize + 64, np.uint8)
+    return memory[-memory.ctypes.data % 64 :][: size * STATE.itemsize].view(STATE)
+
+
 class Batch:
     def __init__(
         self, tables: Tables, size: int, deals: Sequence[int] | Array | None, threads: int
@@ -53,7 +59,7 @@ class Batch:
         self.size = whole_number("the number of environments", size, 1, MAX_GAMES)
         self.threads = min(whole_number("num_threads", threads, 1, MAX_THREADS), self.size)
         self.deals = deal_set(deals)
-        self.records = np.zeros(self.size, STATE)
+        self.records = _aligned_states(self.size)
         self.started = False
         self._strict = tables.settings.illegal_action == "raise"
         self._piles_shape = (

@@ -66,7 +66,7 @@ def find_groups(s: State, r: Rules, pile: int) -> None:
 
 @inline
 def group_size(s: State, r: Rules, card: int, pile: int) -> int:
-    return 1 if has(r.talon_piles, pile) else height(s, pile) - depth_of(s, card)
+    return 1 + (height(s, pile) - 1 - depth_of(s, card)) * (not has(r.talon_piles, pile))
 
 
 @inline
@@ -162,13 +162,33 @@ def is_one_way(s: State, r: Rules, move: int) -> bool:
 
 
 @inline
+def _carry_groups(s: State, r: Rules, card: int, source: int, host: int, target: int) -> int:
+    """Spare `find_groups` where a transfer only cut or lengthened a run: all that changes then is
+    which card is on top. Returns the piles that still need it."""
+    uncovered = top_code(s, r, source) & NAME_BITS
+    cut = holds(s.groups, uncovered)
+    s.groups[uncovered >> 6] &= ~(1 << (uncovered & FACE_BITS))
+    joined = (
+        (host != 0)
+        & (target < r.tableau)
+        & ((r.groups != SUIT_RUN) | (r.suit[host] == r.suit[card]))
+    )
+    s.groups[host >> 6] |= wide(joined) << (host & FACE_BITS)
+    return wide(not cut) << source | wide(not joined) << target
+
+
+@inline
 def transfer(s: State, r: Rules, move: int) -> None:
     card, target = move_card(move), move_target(move)
     if is_one_way(s, r, move):
         s.news |= IRREVERSIBLE
     if s.base == NO_BASE and has(r.foundation_piles, target):
         s.base = rank_of(r, card)
-    move_cards(s, r, bring_to_top(s, r, card), move_count(move), target)
+    source = bring_to_top(s, r, card)
+    host, ungrouped = top_code(s, r, target), s.ungrouped
+    move_cards(s, r, source, move_count(move), target)
+    if r.group_piles and r.groups != ONE_OR_ALL:
+        s.ungrouped = ungrouped | _carry_groups(s, r, card, source, host, target)
 
 
 @routine

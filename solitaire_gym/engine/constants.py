@@ -6,10 +6,10 @@ from typing import Final
 MAX_CARDS: Final = 104
 MAX_PILES: Final = 62
 MAX_FOUNDATIONS: Final = 16
-MAX_SLOTS: Final = 2816  # piles times the depth of the deepest
+MAX_SLOTS: Final = 2760  # piles times the depth of the deepest
 MAX_SECRETS: Final = 208
 MAX_ACTIONS: Final = 2048
-SEEN_POSITIONS: Final = 448
+SEEN_POSITIONS: Final = 304  # which makes a state 127 cache lines
 
 # A card's *name* is its face, plus 64 for the second copy seen, so a set of cards is two words.
 # A slot's *code* is 0 if empty, a name if face up, and DOWN plus the name (0 if unseen) if not.

@@ -28,7 +28,7 @@ from solitaire_gym.engine.piles import (
     push_secret,
     rank_of,
     resize,
-    write,
+    sink,
 )
 from solitaire_gym.engine.records import (
     CARDS_START,
@@ -93,9 +93,7 @@ def _sink_kings(s: State, r: Rules) -> None:
         for depth in range(height(s, pile)):
             card = code_at(s, r, pile, depth)
             if rank_of(r, card) == r.ranks - 1:
-                for i in range(depth, sunk, -1):
-                    write(s, r, pile, i, code_at(s, r, pile, i - 1))
-                write(s, r, pile, sunk, card)
+                sink(s, r, pile, depth, sunk)
                 sunk += 1
 
 

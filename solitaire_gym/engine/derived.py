@@ -5,8 +5,8 @@ from solitaire_gym.engine.constants import DOWN, FACE_BITS, FULL_SETS
 from solitaire_gym.engine.foundations import refresh_foundations
 from solitaire_gym.engine.intrinsics import lowest_bit
 from solitaire_gym.engine.jit import inline, routine
-from solitaire_gym.engine.keys import cards_key, set_pile_key
-from solitaire_gym.engine.piles import has, top_code
+from solitaire_gym.engine.keys import table_key
+from solitaire_gym.engine.piles import top_code
 from solitaire_gym.engine.records import Rules, State, wide
 from solitaire_gym.engine.scoring import is_full_set
 from solitaire_gym.engine.stock import find_reach
@@ -38,7 +38,8 @@ def refresh(s: State, r: Rules) -> None:
         s.tops[old >> 6] ^= wide(old != 0) << (old & FACE_BITS)
         s.tops[new >> 6] ^= wide(new != 0) << (new & FACE_BITS)
         s.top[pile] = new
-        if not has(r.talon_piles | r.foundation_piles, pile):
-            set_pile_key(s, r, pile, cards_key(s, r, pile, 0))
-            if has(r.group_piles, pile):
-                find_groups(s, r, pile)
+    piles, s.ungrouped = s.ungrouped & r.group_piles, 0
+    while piles:
+        find_groups(s, r, lowest_bit(piles))
+        piles &= piles - 1
+    s.key = table_key(s, r)

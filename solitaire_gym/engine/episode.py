@@ -18,7 +18,7 @@ from solitaire_gym.engine.move_list import add, move_action, offer_button
 from solitaire_gym.engine.moves import list_moves, move_of, play, settle
 from solitaire_gym.engine.piles import has, height, show
 from solitaire_gym.engine.pruning import prune, remember
-from solitaire_gym.engine.records import MoveList, Rules, State
+from solitaire_gym.engine.records import MoveList, Rules, State, wide
 from solitaire_gym.engine.scoring import is_won
 
 
@@ -104,8 +104,8 @@ def advance(s: State, r: Rules, command: int, moves: MoveList) -> tuple[float, b
         begin(s, r)
     judge(s, r, moves)
     fill_bytes(s.legal, 0, 8 * ((r.actions + 63) >> 6), 0)
-    for i in range(moves.count):
-        action = move_action(moves.items[i])
-        s.legal[action >> 6] |= 1 << (action & 63)
+    for i in range(max(moves.count, 8)):  # A loop that rarely varies in length is predicted.
+        action = move_action(moves.items[i]) * (i < moves.count)
+        s.legal[action >> 6] |= wide(i < moves.count) << (action & 63)
     reward = (s.score - before) * r.score_weight + (s.end == WON) if legal else 0.0
     return reward, command >= 0 and not legal

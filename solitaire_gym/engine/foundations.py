@@ -6,7 +6,6 @@ from solitaire_gym.engine.chance import mix
 from solitaire_gym.engine.constants import FACE_BITS, PLACE, TRANSFER
 from solitaire_gym.engine.intrinsics import lowest_bit
 from solitaire_gym.engine.jit import inline, routine
-from solitaire_gym.engine.keys import cards_key, set_pile_key
 from solitaire_gym.engine.move_list import offer, pack_move, source_key
 from solitaire_gym.engine.piles import code_at, has, height, pile_of, rank_of, top_code
 from solitaire_gym.engine.records import MoveList, Rules, State
@@ -49,10 +48,8 @@ def refresh_foundations(s: State, r: Rules, dirty: int) -> None:
         dirty &= dirty - 1
         faces = _accepted(s, r, pile)
         s.accepts[pile - r.tableau] = faces
-        if r.worry_back:
-            set_pile_key(s, r, pile, cards_key(s, r, pile, 0))
-        else:  # Cards that can never move again matter only for what may follow them.
-            set_pile_key(s, r, pile, mix(np.uint64(faces)) + np.uint64(height(s, pile)))
+        if not r.worry_back:  # Cards that never move again matter only for what may follow them.
+            s.pile_key[pile] = mix(np.uint64(faces)) + np.uint64(height(s, pile))
     wanted = founded = 0
     for number in range(r.foundations):
         wanted |= s.accepts[number]

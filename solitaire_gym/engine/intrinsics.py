@@ -71,6 +71,18 @@ def _nonzero_bytes(_: Any, source: Any, start: Any) -> Any:
     return types.int64(source, types.int64), generate
 
 
+def _spread_bits(_: Any, target: Any, at: Any, bits: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        vector = ir.VectorType(ir.IntType(8), 64)
+        spread = builder.zext(builder.bitcast(args[2], ir.VectorType(ir.IntType(1), 64)), vector)
+        address = _address(context, builder, target, args[0], args[1])
+        builder.store(spread, builder.bitcast(address, vector.as_pointer()), align=1)
+
+    return types.void(target, types.int64, types.int64), generate
+
+
+spread_bits: Callable[[Any, int, int], None] = intrinsic(_spread_bits)
+"""(target, byte offset, bits): write 64 bytes, each 0 or 1."""
 nonzero_bytes: Callable[[Any, int], int] = intrinsic(_nonzero_bytes)
 """A bit for each of the 64 bytes from an offset that is not 0."""
 lowest_bit: Callable[[int], int] = intrinsic(_lowest_bit)

@@ -12,16 +12,12 @@ from solitaire_gym.engine.moves import move_of
 from solitaire_gym.engine.observing import write_cards, write_mask, write_piles
 from solitaire_gym.engine.piles import free_name, lay
 from solitaire_gym.engine.records import (
-    CARDS_START,
-    EPISODE_START,
-    SEEN_START,
     Array,
     copy_episode,
     new_move_list,
+    wide,
 )
 from solitaire_gym.engine.sampling import resample
-
-_PREFETCH_LIMIT = CARDS_START + 512
 
 
 @entry
@@ -31,7 +27,7 @@ def step_one(
     """Returns the reward, the end, the score, and whether the action was illegal."""
     s, r, moves = states[0], rules[0], new_move_list()
     reward, illegal = advance(s, r, command, moves)
-    write_mask(r, moves, mask)
+    write_mask(s, r, mask)
     write_piles(s, r, piles)
     return reward, s.end, s.score, illegal
 
@@ -57,20 +53,16 @@ def step_many(
     truncated, won and illegal: each is (fields, games).
     """
     r, moves = rules[0], new_move_list()
-    used = min(CARDS_START + r.piles * r.width, _PREFETCH_LIMIT)
     for i in range(start, stop):
         s, command = states[i], commands[i]
-        if i + 1 < stop:
-            following = states[i + 1]
-            prefetch(following, 0)
-            prefetch(following, SEEN_START)
-            for offset in range(EPISODE_START, used, 64):
-                prefetch(following, offset)
+        following = states[min(i + 1, stop - 1)]
+        for line in range(r.hot_count):
+            prefetch(following, wide(r.hot_lines[line]))
         if command == NEXT_DEAL or (autoreset and s.end != RUNNING):
             s.deal = next_deal(s, deals)
             command = THIS_DEAL
         rewards[i], flags[3, i] = advance(s, r, command, moves)
-        write_mask(r, moves, masks[i])
+        write_mask(s, r, masks[i])
         if len(piles):
             write_piles(s, r, piles[i])
         numbers[0, i], numbers[1, i], numbers[2, i] = s.deal, s.score, s.end

@@ -2,18 +2,22 @@
 
 from solitaire_gym.engine.constants import DOWN, FACE_BITS, NO_BASE, OUT
 from solitaire_gym.engine.foundations import direction
-from solitaire_gym.engine.intrinsics import copy_bytes, fill_bytes
+from solitaire_gym.engine.intrinsics import copy_bytes, fill_bytes, spread_bits
 from solitaire_gym.engine.jit import inline
-from solitaire_gym.engine.move_list import move_action
 from solitaire_gym.engine.piles import code_at, depth_of, has, height, holds, pile_of
-from solitaire_gym.engine.records import Array, MoveList, Rules, State, wide
+from solitaire_gym.engine.records import Array, Rules, State, new_packet, wide
 
 
 @inline
-def write_mask(r: Rules, moves: MoveList, mask: Array) -> None:
-    fill_bytes(mask, 0, r.actions, 0)
-    for i in range(moves.count):
-        mask[move_action(moves.items[i])] = 1
+def write_mask(s: State, r: Rules, mask: Array) -> None:
+    """As of the last `advance`."""
+    whole_words = r.actions >> 6
+    for word in range(whole_words):
+        spread_bits(mask, 64 * word, s.legal[word])
+    if r.actions & 63:
+        rest = new_packet()
+        spread_bits(rest, 0, s.legal[whole_words])
+        copy_bytes(mask, 64 * whole_words, rest, 0, r.actions & 63)
 
 
 @inline

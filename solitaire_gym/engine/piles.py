@@ -12,6 +12,7 @@ from solitaire_gym.engine.constants import (
     UNSEEN,
 )
 from solitaire_gym.engine.jit import inline, routine
+from solitaire_gym.engine.keys import slot_key
 from solitaire_gym.engine.records import Array, Rules, State, wide
 
 
@@ -66,15 +67,36 @@ def empty_piles(s: State, piles: int) -> int:
 def resize(s: State, r: Rules, pile: int, size: int) -> None:
     s.height[pile] = size
     s.dirty |= r.touches[pile]
+    s.ungrouped |= 1 << pile
     s.occupied = s.occupied & ~(1 << pile) | wide(size > 0) << pile
 
 
 @inline
-def write(s: State, r: Rules, pile: int, depth: int, code: int) -> None:
-    """Fill one slot. Empty slots and unseen cards have name 0, whose place nobody reads."""
+def write_unkeyed(s: State, r: Rules, pile: int, depth: int, code: int) -> None:
+    """Set any slot. Stock and waste have no keys; other piles then need `rekey`.
+
+    Unseen cards have name 0, whose place nobody reads.
+    """
     s.cards[np.uint64(pile * r.width + depth)] = code
     s.where[code & NAME_BITS] = pile
     s.depth[code & NAME_BITS] = depth
+
+
+@inline
+def write(s: State, r: Rules, pile: int, depth: int, code: int) -> None:
+    """Fill the lowest empty slot."""
+    s.under[code & NAME_BITS] = s.pile_key[pile]
+    s.pile_key[pile] += slot_key(r, pile, depth, code)
+    write_unkeyed(s, r, pile, depth, code)
+
+
+@inline
+def clear(s: State, r: Rules, pile: int, depth: int) -> int:
+    """Empty one slot, and return what it held."""
+    code = code_at(s, r, pile, depth)
+    s.pile_key[pile] -= slot_key(r, pile, depth, code)
+    s.cards[np.uint64(pile * r.width + depth)] = 0
+    return code
 
 
 @inline
@@ -87,10 +109,18 @@ def put(s: State, r: Rules, pile: int, code: int) -> None:
 @inline
 def take(s: State, r: Rules, pile: int) -> int:
     depth = height(s, pile) - 1
-    code = code_at(s, r, pile, depth)
-    s.cards[np.uint64(pile * r.width + depth)] = 0
     resize(s, r, pile, depth)
-    return code
+    return clear(s, r, pile, depth)
+
+
+@routine
+def sink(s: State, r: Rules, pile: int, depth: int, lowest: int) -> None:
+    """Move the card at `depth` down to `lowest`, keeping the order of the others."""
+    code = code_at(s, r, pile, depth)
+    for i in range(depth, lowest, -1):
+        write_unkeyed(s, r, pile, i, code_at(s, r, pile, i - 1))
+    write_unkeyed(s, r, pile, lowest, code)
+    rekey(s, r, pile)
 
 
 @routine
@@ -98,8 +128,7 @@ def move_cards(s: State, r: Rules, source: int, count: int, target: int) -> None
     """Move the top `count` cards, keeping their order."""
     start, size = height(s, source) - count, height(s, target)
     for i in range(count):
-        write(s, r, target, size + i, code_at(s, r, source, start + i))
-        s.cards[np.uint64(source * r.width + start + i)] = 0
+        write(s, r, target, size + i, clear(s, r, source, start + i))
     resize(s, r, source, start)
     resize(s, r, target, size + count)
 
@@ -136,26 +165,41 @@ def lay(s: State, r: Rules, pile: int, face: int, down: bool) -> None:
 
 
 @routine
+def rekey(s: State, r: Rules, pile: int) -> None:
+    """Make a pile's keys right after `write_unkeyed`."""
+    s.pile_key[pile] = 0
+    for depth in range(height(s, pile)):
+        write(s, r, pile, depth, code_at(s, r, pile, depth))
+    resize(s, r, pile, height(s, pile))
+
+
+@inline
+def _reveal(s: State, r: Rules, pile: int) -> int:
+    """Name the pile's highest unseen card."""
+    s.hidden[pile] -= 1
+    slot = wide(r.secret_start[pile]) + wide(s.hidden[pile])
+    face, s.secret[slot] = wide(s.secret[slot]), 0
+    s.news |= NEW_CARD
+    return free_name(s, r, face)
+
+
+@routine
 def show(s: State, r: Rules, pile: int, count: int) -> None:
     """Let the player know the top `count` cards, leaving them as they lie."""
     depth = height(s, pile) - 1
     for _ in range(count):
         if code_at(s, r, pile, depth) == DOWN:
-            s.hidden[pile] -= 1
-            slot = wide(r.secret_start[pile]) + wide(s.hidden[pile])
-            write(s, r, pile, depth, DOWN | free_name(s, r, wide(s.secret[slot])))
-            s.secret[slot] = 0
-            s.dirty |= 1 << pile
-            s.news |= NEW_CARD
+            write_unkeyed(s, r, pile, depth, DOWN | _reveal(s, r, pile))
         depth -= 1
+    if not has(r.talon_piles, pile):
+        rekey(s, r, pile)
 
 
 @routine
 def turn_up(s: State, r: Rules, pile: int) -> None:
     """Turn the top card face up, if it is not."""
     if top_code(s, r, pile) >= DOWN:
-        show(s, r, pile, 1)
-        put(s, r, pile, take(s, r, pile) & NAME_BITS)
+        put(s, r, pile, (take(s, r, pile) & NAME_BITS) or _reveal(s, r, pile))
 
 
 @routine

@@ -7,6 +7,7 @@ entry kernel links it, which nearly halves the time to the first step.
 
 from typing import Any
 
+from llvmlite import ir
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
 
@@ -24,7 +25,28 @@ class _Unloaded:
         pass
 
 
+def _keep_loops_plain(module: ir.Module) -> None:
+    """Forbid unrolling and vectorising, whose set-up costs more than a loop over a few cards."""
+    hints = [
+        module.add_metadata(["llvm.loop.unroll.disable"]),
+        module.add_metadata(["llvm.loop.isvectorized", ir.IntType(32)(1)]),
+    ]
+    loop = module.add_metadata(hints)
+    loop.operands = (loop, *hints)  # LLVM's convention for a loop's identity
+    for function in module.functions:
+        for block in function.blocks:
+            if isinstance(block.terminator, ir.Branch | ir.ConditionalBranch):
+                block.terminator.set_metadata("llvm.loop", loop)
+
+
 class _HelperLibrary(JITCodeLibrary):  # type: ignore[misc]
+    short_loops = False
+
+    def add_ir_module(self, module: ir.Module) -> None:
+        if self.short_loops:
+            _keep_loops_plain(module)
+        super().add_ir_module(module)
+
     @property
     def codegen(self) -> _Unloaded:
         return _Unloaded(self._codegen)
@@ -46,5 +68,6 @@ class HelperCompiler(Compiler):  # type: ignore[misc]
         state.library = _HelperLibrary(state.targetctx.codegen(), function.__qualname__)
         # The engine's helpers never get two arguments that overlap, so LLVM may assume that writing
         # a card changes no table. Other packages make no such promise.
-        state.flags.noalias = function.__module__.startswith(__package__)
+        in_engine = function.__module__.startswith(__package__)
+        state.flags.noalias = state.library.short_loops = in_engine
         return super().compile_extra(function)

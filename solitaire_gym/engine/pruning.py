@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from solitaire_gym.engine.building import is_one_way
 from solitaire_gym.engine.constants import (
     DEAL,
     IRREVERSIBLE,
@@ -23,6 +22,8 @@ from solitaire_gym.engine.records import Key, MoveList, Rules, State, new_move_l
 from solitaire_gym.engine.redeals import key_after_regroup
 from solitaire_gym.engine.stock import draw_size
 
+_TOP_BYTE = np.uint64(56)
+
 
 @inline
 def _filter_bit(key: Key) -> int:
@@ -32,21 +33,30 @@ def _filter_bit(key: Key) -> int:
 @inline
 def remember(s: State, r: Rules) -> None:
     """Note the current position. No earlier one can come back after an irreversible move."""
-    if s.news & IRREVERSIBLE:
-        s.seen_count = s.seen_filter = 0
+    count = 0 if s.news & IRREVERSIBLE else s.seen_count
     key = position_key(s, r)
-    s.seen[s.seen_count % SEEN_POSITIONS] = key
-    s.seen_count += 1
-    s.seen_filter |= _filter_bit(key)
+    s.seen[np.uint64(count) % np.uint64(SEEN_POSITIONS)] = key
+    s.seen_index[key >> _TOP_BYTE] = count & 255
+    s.seen_count = count + 1
+
+
+@routine
+def _search_seen(s: State, key: Key) -> bool:
+    found = False
+    for i in range(min(s.seen_count, SEEN_POSITIONS)):
+        found |= s.seen[i] == key
+    return found
 
 
 @inline
 def was_seen(s: State, key: Key) -> bool:
-    found = False
-    if s.seen_filter & _filter_bit(key):
-        for i in range(min(s.seen_count, SEEN_POSITIONS)):
-            found |= s.seen[i] == key
-    return found
+    """The index is never cleared: a stale entry points past the end, or at another top byte."""
+    place = s.seen_index[key >> _TOP_BYTE]
+    difference, live = s.seen[place] ^ key, wide(place) < s.seen_count
+    shadowed = live & (difference != 0) & (difference >> _TOP_BYTE == 0)
+    if shadowed | (s.seen_count > 256):
+        return _search_seen(s, key)
+    return live & (difference == 0)
 
 
 @routine
@@ -100,14 +110,16 @@ def prune(s: State, r: Rules, moves: MoveList) -> None:
     # With twins, a move can lead back to the current position with two piles exchanged.
     if s.seen_count == 1 and not r.twins:
         return
-    count, moves.count = moves.count, 0
-    for i in range(count):
+    kept = 0
+    for i in range(moves.count):
         move = moves.items[i]
         kind = move_kind(move)
-        if kind == SLIDE or (kind == TRANSFER and not is_one_way(s, r, move)):
+        if kind <= SLIDE:
             goes_back = was_seen(s, key_after_transfer(s, r, move))
         else:
-            goes_back = kind >= DEAL and _button_goes_back(s, r, kind)
-        add(moves, move, not goes_back)
+            goes_back = _button_goes_back(s, r, kind)
+        moves.items[np.uint64(kept)] = move
+        kept += not goes_back
+    moves.count = kept
     if r.twins and _has_twin_piles(s, r):
         _drop_equivalent(s, r, moves)

@@ -43,7 +43,6 @@ class State(Protocol):
     deal: int
     stream: Key  # draws the next deal's number
     last_move: int
-    seen_filter: int  # a bit for each key in `seen`, to spare most searches
     seen_count: Small
     steps: Small
     stall: Small
@@ -51,11 +50,14 @@ class State(Protocol):
     end: Small
     fresh: Small  # no move has been made yet
 
+    seen_index: Annotated[Array, np.uint8, (256,)]  # by a key's top byte: its place in `seen`
+
     # The table: all that the rules read.
     shuffle_seed: Key
     key: Key  # of the piles other than stock and waste; see `keys`
     occupied: int  # pile set
     dirty: int  # pile set: changed since the derived fields were refreshed
+    ungrouped: int  # pile set: those of them whose `groups` must be found again
     remembered: int  # pile set: hidden again after being seen
     wanted: int  # faces that some foundation takes
     tops: CardSet  # the cards in `top`
@@ -80,6 +82,7 @@ class State(Protocol):
     # `sampling` read it, so nothing else can depend on a hidden card.
     secret: Annotated[Array, np.uint8, (MAX_SECRETS,)]
     pile_key: Annotated[Array, np.uint64, (64,)]
+    under: Annotated[Array, np.uint64, (NAMES - 11,)]  # by name: the key of the cards below it
     cards: Annotated[Array, np.uint8, (MAX_SLOTS,)]  # codes, [pile * width + depth]
 
     seen: Annotated[Array, np.uint64, (SEEN_POSITIONS,)]  # a ring of position keys
@@ -110,7 +113,12 @@ class Rules(Protocol):
     neighbours: PileSets  # piles that this one may pair with
     alike: PileSets  # piles that share an action's target with this one
     salt: Annotated[Array, np.uint64, (2, 64)]  # [row deals remain, pile]; see `keys`
+    # By code, then for an unseen card in each pile; see `keys`.
+    code_key: Annotated[Array, np.uint64, (2 * NAMES + 64,)]
     symmetric: Flag  # tableau piles are interchangeable once no row deal remains
+
+    hot_count: int
+    hot_lines: Annotated[Array, np.uint16, (128,)]  # offsets of the state's cache lines in use
 
     # Pack and deal.
     pack_size: int
@@ -254,11 +262,10 @@ new_state: Callable[[], State] = scratch(STATE)
 new_move_list: Callable[[], MoveList] = scratch(dtype_of(MoveList))
 new_packet: Callable[[], Packet] = scratch(dtype_of(Packet))
 
-_OFFSETS = {name: field[1] for name, field in (STATE.fields or {}).items()}
-EPISODE_START = _OFFSETS["deal"]
-TABLE_START = _OFFSETS["shuffle_seed"]
-CARDS_START = _OFFSETS["cards"]
-SEEN_START = _OFFSETS["seen"]
+OFFSETS = {name: field[1] for name, field in (STATE.fields or {}).items()}
+TABLE_START = OFFSETS["shuffle_seed"]
+CARDS_START = OFFSETS["cards"]
+SEEN_START = OFFSETS["seen"]
 
 
 @inline

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from solitaire_gym.engine.chance import mix, shuffle_afresh, shuffle_seed
+from solitaire_gym.engine.chance import shuffle_afresh, shuffle_seed
 from solitaire_gym.engine.constants import (
     IRREVERSIBLE,
     LIFT,
@@ -15,7 +15,7 @@ from solitaire_gym.engine.constants import (
 )
 from solitaire_gym.engine.intrinsics import fill_bytes, lowest_bit
 from solitaire_gym.engine.jit import inline, routine
-from solitaire_gym.engine.keys import extend_key, position_key, salt
+from solitaire_gym.engine.keys import position_key, share, slot_key
 from solitaire_gym.engine.move_list import offer, pack_move
 from solitaire_gym.engine.piles import (
     code_at,
@@ -24,10 +24,12 @@ from solitaire_gym.engine.piles import (
     height,
     lay,
     pile_of,
+    rekey,
     resize,
     show,
     take,
     write,
+    write_unkeyed,
 )
 from solitaire_gym.engine.records import Key, MoveList, Packet, Rules, State, new_packet, wide
 from solitaire_gym.engine.sliding import placed_cards, places_to_refill
@@ -70,10 +72,10 @@ def key_after_regroup(s: State, r: Rules) -> Key:
     _list_top_down(s, r, packet)
     key = position_key(s, r)
     for pile in range(r.tableau):
-        content = np.uint64(0)
-        for i in range(_fan_size(r, pile, packet.count)):
-            content = extend_key(content, r, wide(packet.faces[pile * r.fan_size + i]))
-        key += mix(content + salt(s, r, pile)) - mix(s.pile_key[pile])
+        content, size = np.uint64(0), _fan_size(r, pile, packet.count)
+        for i in range(size):
+            content += slot_key(r, pile, size - 1 - i, wide(packet.faces[pile * r.fan_size + i]))
+        key += share(s, r, pile, content) - share(s, r, pile, s.pile_key[pile])
     return key
 
 
@@ -82,10 +84,11 @@ def _regroup(s: State, r: Rules) -> None:
     packet = new_packet()
     _list_top_down(s, r, packet)
     fill_bytes(s.cards, 0, r.tableau * r.width, 0)
+    fill_bytes(s.pile_key, 0, 8 * r.tableau, 0)
     for pile in range(r.tableau):
         size = _fan_size(r, pile, packet.count)
-        for i in range(size):
-            write(s, r, pile, size - 1 - i, wide(packet.faces[pile * r.fan_size + i]))
+        for depth in range(size):
+            write(s, r, pile, depth, wide(packet.faces[pile * r.fan_size + size - 1 - depth]))
         resize(s, r, pile, size)
 
 
@@ -145,8 +148,8 @@ def lift(s: State, r: Rules, card: int) -> None:
     pile = pile_of(s, card)
     top = height(s, pile) - 1
     for depth in range(depth_of(s, card), top):
-        write(s, r, pile, depth, code_at(s, r, pile, depth + 1))
-    write(s, r, pile, top, card)
-    s.dirty |= r.touches[pile]
+        write_unkeyed(s, r, pile, depth, code_at(s, r, pile, depth + 1))
+    write_unkeyed(s, r, pile, top, card)
+    rekey(s, r, pile)
     s.mercis -= 1
     s.news |= IRREVERSIBLE

@@ -25,7 +25,7 @@ from solitaire_gym.engine.piles import (
     pile_of,
     resize,
     show,
-    write,
+    write_unkeyed,
 )
 from solitaire_gym.engine.records import Rules, State, wide
 
@@ -37,7 +37,7 @@ def turn_over(s: State, r: Rules, source: int, count: int, target: int) -> None:
     facing = DOWN if target == r.stock else 0
     for i in range(count):
         depth = rest + count - 1 - i
-        write(s, r, target, size + i, code_at(s, r, source, depth) & NAME_BITS | facing)
+        write_unkeyed(s, r, target, size + i, code_at(s, r, source, depth) & NAME_BITS | facing)
         s.cards[np.uint64(source * r.width + depth)] = 0
     resize(s, r, source, rest)
     resize(s, r, target, size + count)

@@ -4,14 +4,13 @@ from solitaire_gym.engine.constants import DOWN, IRREVERSIBLE
 from solitaire_gym.engine.intrinsics import lowest_bit
 from solitaire_gym.engine.jit import routine
 from solitaire_gym.engine.piles import (
-    code_at,
     deal_card,
     height,
+    put,
     rank_of,
-    resize,
+    sink,
     take,
     top_code,
-    write,
 )
 from solitaire_gym.engine.records import Rules, State
 
@@ -26,11 +25,8 @@ def take_into_hand(s: State, r: Rules, pile: int) -> None:
 def travel(s: State, r: Rules) -> None:
     card = take(s, r, lowest_bit(r.cell_piles))
     pile = rank_of(r, card)
-    size = height(s, pile)
-    for depth in range(size, 0, -1):
-        write(s, r, pile, depth, code_at(s, r, pile, depth - 1))
-    write(s, r, pile, 0, card)
-    resize(s, r, pile, size + 1)
+    put(s, r, pile, card)
+    sink(s, r, pile, height(s, pile) - 1, 0)
     take_into_hand(s, r, pile)
     s.news |= IRREVERSIBLE
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from solitaire_gym import rules
 from solitaire_gym.engine import constants as c
-from solitaire_gym.engine.records import RULES, Array, Fields
+from solitaire_gym.engine.records import OFFSETS, RULES, Array, Fields
 from solitaire_gym.rules import Game
 from solitaire_gym.settings import Settings
 from solitaire_gym.tables.card_sets import as_faces, as_words, named_pack
@@ -67,7 +67,7 @@ _DEALS = {
     "grid": c.ONTO_GRID,
     **dict.fromkeys(_ROW_ZONES, c.ONTO_PILES),
 }
-_SALTS = np.random.PCG64(52).random_raw(64)
+_SALTS, _CODE_KEYS = np.split(np.random.PCG64(52).random_raw(128 + 2 * c.NAMES), [64])
 
 
 @dataclass(frozen=True, eq=False)
@@ -240,6 +240,8 @@ def _fill_symmetry(r: Any, layout: Layout) -> None:
         like[pile] = (
             pile if r.in_order or r.echo else r.tableau + layout.foundations.index(foundation)
         )
+    r.code_key = _CODE_KEYS[[*r.face, *(c.DOWN | r.face), *range(2 * c.NAMES, len(_CODE_KEYS))]]
+    r.code_key[0] = 0
     r.salt[:, : r.piles] = _SALTS[like]
     if r.symmetric:
         r.salt[0, : r.tableau] = _SALTS[0]
@@ -315,6 +317,26 @@ def _fill_limits(r: Any, layout: Layout, settings: Settings) -> None:
     r.score_weight = 1 / max(r.top_score, 1) if settings.reward == "score" else 0
 
 
+def _fill_hot_lines(r: Any) -> None:
+    """The parts of a state that a batch fetches while it steps the game before."""
+    names = int(r.names.max()) + 1
+    used = dict.fromkeys(("height", "top", "hidden"), r.piles) | {
+        "legal": (r.actions + 7) // 8,
+        "deal": OFFSETS["seen_index"] - OFFSETS["deal"],
+        "seen_index": 256,
+        "shuffle_seed": OFFSETS["height"] - OFFSETS["shuffle_seed"],
+        "where": names,
+        "depth": names,
+        "accepts": 8 * r.foundations,
+        "pile_key": 8 * r.piles,
+        "under": 8 * names,
+        "cards": min(r.piles * r.width, 512),
+        "seen": 64,
+    }
+    lines = sorted({(OFFSETS[name] + byte) & -64 for name in used for byte in range(used[name])})
+    r.hot_count, r.hot_lines[: len(lines)] = len(lines), lines
+
+
 @lru_cache(maxsize=256)
 def _build(game: Game, settings: Settings) -> Tables:
     layout = Layout(game)
@@ -329,6 +351,7 @@ def _build(game: Game, settings: Settings) -> Tables:
     _fill_symmetry(r, layout)
     _fill_mechanic(r, layout)
     _fill_limits(r, layout, settings)
+    _fill_hot_lines(r)
     fill_auto_play(r, layout, settings.auto_play)
     number_actions(r, layout)
     r.max_moves = most_moves(r, layout)
