@@ -5,6 +5,7 @@ from solitaire_gym.engine.constants import (
     BY_CELLS,
     DOWN,
     FACE_BITS,
+    FULL_SETS,
     IRREVERSIBLE,
     MAX_CARDS,
     NAME_BITS,
@@ -49,7 +50,7 @@ def find_groups(s: State, r: Rules, pile: int) -> None:
     """Mark which covered cards of a pile may be picked up with those above them."""
     above = top_code(s, r, pile) & NAME_BITS
     s.groups[above >> 6] &= ~(1 << (above & FACE_BITS))
-    linked = True
+    linked = s.top[pile] != 0  # Nothing moves from a locked pile.
     for depth in range(height(s, pile) - 2, -1, -1):
         card = code_at(s, r, pile, depth)
         if card >= DOWN:
@@ -187,7 +188,7 @@ def transfer(s: State, r: Rules, move: int) -> None:
     source = bring_to_top(s, r, card)
     host, ungrouped = top_code(s, r, target), s.ungrouped
     move_cards(s, r, source, move_count(move), target)
-    if r.group_piles and r.groups != ONE_OR_ALL:
+    if r.group_piles and r.groups != ONE_OR_ALL and r.mechanic != FULL_SETS:
         s.ungrouped = ungrouped | _carry_groups(s, r, card, source, host, target)
 
 

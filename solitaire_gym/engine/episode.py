@@ -33,6 +33,7 @@ def begin(s: State, r: Rules) -> None:
     s.best_score = s.score
     s.fresh = True
     s.news = IRREVERSIBLE
+    fill_bytes(s.seen_index, 0, len(s.seen_index), 0)  # A view holds nothing of earlier episodes.
     remember(s, r)
 
 

@@ -58,7 +58,6 @@ def check_episode(game, keywords, rng, steps):
     return steps
 
 
-@pytest.mark.xfail(reason="the fix to the kernels is on its way")
 @every_game
 def test_no_position_comes_back_and_no_new_one_is_lost(game):
     rng = rng_for(game)
@@ -92,7 +91,6 @@ def test_of_twins_in_like_piles_only_one_moves():
     assert Table("MariaLuisa", PRUNE, **position).env.action_masks().sum() == 1 + 2 + 1
 
 
-@pytest.mark.xfail(reason="the fix to the kernels is on its way")
 def test_twins_in_the_stock_and_the_waste_are_not_equivalent():
     table = Table(
         "DoubleKlondike",

@@ -52,7 +52,6 @@ def test_a_redeal_of_gaps_keeps_the_runs_and_leaves_a_gap_after_each():
 
 
 @pytest.mark.parametrize("groups", ["single", "run", "any"])
-@pytest.mark.xfail(reason="the fix to the kernels is on its way")
 def test_a_finished_pile_of_the_fifteen_puzzle_no_longer_moves(groups):
     finished = [f"{rank}C {rank}D {rank}H {rank}S" for rank in RANKS[2:]]
     tableau = ["AC AD AH", "2C 2D 2H AS", "2S", *finished]
