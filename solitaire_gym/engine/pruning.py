@@ -50,7 +50,7 @@ def _search_seen(s: State, key: Key) -> bool:
 
 @inline
 def was_seen(s: State, key: Key) -> bool:
-    """An irreversible move leaves the index: a stale entry points past the end, or at another top byte."""
+    """A stale entry of the index points past the end of `seen`, or at another top byte."""
     place = s.seen_index[key >> _TOP_BYTE]
     difference, live = s.seen[place] ^ key, wide(place) < s.seen_count
     shadowed = live & (difference != 0) & (difference >> _TOP_BYTE == 0)
