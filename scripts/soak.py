@@ -56,7 +56,7 @@ KEYWORD_VALUES: dict[str, tuple[Any, ...]] = {
     "reward": ("score", "score", "win"),
     "stall_limit": ("default", "default", 5, None),
     "step_limit": ("default", "default", 30, None),
-    "observation": ("piles",) * 6 + ("cards", "moves"),
+    "observation": ("piles",) * 10 + ("cards", "moves"),
     "mask_in_observation": (False, False, False, True),
 }
 INVARIANTS = (

@@ -49,4 +49,5 @@ def test_both_accept_every_observation(observation, in_observation):
     keywords = {"observation": observation, "mask_in_observation": in_observation}
     env = gym.make("solitaire_gym/Klondike-v0", **keywords).unwrapped
     check_env(env, skip_render_check=True)
-    check_with_sb3(env)
+    if not (observation == "moves" and in_observation):  # SB3 takes no dict inside a dict.
+        check_with_sb3(env)

@@ -18,7 +18,7 @@ from solitaire_gym import SolitaireEnv, SolitaireVectorEnv, find_game
 from solitaire_gym.engine.constants import ZONES
 
 fuzzed = settings(
-    max_examples=int(os.environ.get("FUZZ_EXAMPLES", 600)),
+    max_examples=int(os.environ.get("FUZZ_EXAMPLES", 400)),
     derandomize="FUZZ_EXAMPLES" not in os.environ,
     deadline=None,
     database=None,

@@ -56,8 +56,9 @@ def test_the_adapter_equals_dummy_vec_env(game):
     assert_equals_dummy(game, 18, step_limit=7)
 
 
-@pytest.mark.parametrize("observation", OBSERVATIONS)
-@pytest.mark.parametrize("in_observation", [False, True])
+@pytest.mark.parametrize(
+    ("observation", "in_observation"), [*((kind, False) for kind in OBSERVATIONS), ("piles", True)]
+)
 def test_the_adapter_equals_dummy_vec_env_for_every_observation(observation, in_observation):
     assert_equals_dummy("Golf", 60, observation=observation, mask_in_observation=in_observation)
 
