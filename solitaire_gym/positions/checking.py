@@ -11,6 +11,7 @@ from solitaire_gym.positions.reading import Card, Table, pile_name
 from solitaire_gym.tables.build import Tables
 from solitaire_gym.tables.card_sets import named_pack
 from solitaire_gym.tables.layout import Layout
+from solitaire_gym.tables.numbering import members
 
 Faults = Iterator[str]
 
@@ -173,6 +174,18 @@ def _size_faults(tables: Tables, table: Table) -> Faults:
                 yield f"{pile_name(layout, place)} is in use before the stock is empty"
 
 
+def _cover_faults(tables: Tables, table: Table) -> Faults:
+    """A hole in a pyramid would free more cards at once than `max_moves` allows for."""
+    layout = tables.layout
+    if layout.tableau.shape != rules.Pyramid():
+        return
+    for place in layout.zones["tableau"]:
+        for cover in members(tables.rules[0]["blockers"][place]):
+            if table.piles[cover] and not table.piles[place]:
+                card = card_text(table.piles[cover][-1].face)
+                yield f"{pile_name(layout, place)} is empty, though {card} still covers it"
+
+
 def _turned_pair_faults(grid: list[Card]) -> Faults:
     shown = [card.face for card in grid if not card.down]
     if len(shown) > 2:
@@ -234,6 +247,7 @@ def check_position(tables: Tables, table: Table) -> Counter[int]:
         _linked_foundation_faults(layout, table),
         _facing_faults(layout, table),
         _size_faults(tables, table),
+        _cover_faults(tables, table),
         _mechanic_faults(layout, table),
     ):
         for fault in faults:

@@ -69,6 +69,7 @@ _OTHERS = [
     ("LaBelleLucie", {"foundations": up_to("KC KD KH KS"), "redeals_left": 3}, "redeals_left"),
     ("Spiderette", {"tableau": ["KS"]}, "cannot all have left play"),
     ("Pyramid", {"tableau": ["6C"]}, "cannot all have left play"),
+    ("Pyramid", {"tableau": ["", "6C", "7C"]}, r"tableau\[0\] is empty, though 6C still covers"),
     ("Accordion", {"tableau": ["6C", "", "7C"]}, "row has a gap"),
     ("Memo", {"tableau": ["2C", "2D"]}, "2C 2D are turned up together"),
     ("Memo", {"tableau": ["2C", "3C", "2D", "<3D>"]}, "shows 3 cards"),

@@ -74,7 +74,7 @@ def endgame(game):
         return position | {"stock": " ".join(cards[:2]), "waste": cards[2]}
     if game.stock and game.goal != "clear tableau":
         return position | {"stock": " ".join(cards)}
-    return position | {"tableau": [""] * (len(game.tableau.deal) - 3) + cards}
+    return position | {"tableau": cards}
 
 
 def winning_line(start):

@@ -178,6 +178,10 @@ def check_tableau(game: Game, layout: Layout) -> None:
     match tableau.shape:
         case rules.Pyramid():
             require(
+                min(tableau.deal) == 1 and tableau.spaces == "none",
+                "a pyramid is dealt whole, and its spaces stay empty",
+            )
+            require(
                 isqrt(8 * piles + 1) ** 2 == 8 * piles + 1, "a pyramid has 1, 3, 6, 10, ... places"
             )
         case rules.Grid(columns=columns):
