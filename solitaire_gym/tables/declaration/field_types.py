@@ -1,13 +1,14 @@
 """Checking each field of a declaration against its type annotation."""
 
 import reprlib
+from collections.abc import Callable
 from dataclasses import fields, is_dataclass
 from functools import cache
 from types import UnionType
 from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
 _LONGEST_TUPLE = 1000
-_hints = cache(get_type_hints)
+_hints: Callable[[type], dict[str, Any]] = cache(get_type_hints)
 
 
 def _fits(value: object, hint: Any) -> bool:
