@@ -113,7 +113,7 @@ def test_the_agents_play_every_game(name):
                 break
 
 
-@pytest.mark.parametrize(("game", "least"), [("Klondike", 0.33)])
+@pytest.mark.parametrize(("game", "least"), [("Klondike", 0.33), ("FreeCell", 0.8)])
 def test_the_shipped_policy_wins_far_more_than_greedy(game, least):
     env = SolitaireEnv(game)
     policy, greedy = (

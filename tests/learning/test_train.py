@@ -130,6 +130,16 @@ def test_training_and_its_evaluation_keep_to_their_own_deals(monkeypatch):
     assert min(evaluated) >= FIRST_TRAINING_DEAL
 
 
+def test_a_run_that_diverges_keeps_its_last_sound_weights(monkeypatch):
+    def spoil(supervisor):
+        supervisor.model.policy.network.value.bias.data.fill_(np.inf)
+
+    monkeypatch.setattr(Supervisor, "_on_rollout_end", spoil)
+    with pytest.raises(ValueError, match="diverged"):
+        train(Config("Golf", steps=512, **TINY), "run", progress=False)
+    assert load_run("run").steps == 0
+
+
 def test_a_run_can_start_from_a_shipped_policy():
     still = {"learning_rate": 1e-9}
     settings = TINY | {"width": 64, "start_from": "klondike", "hyperparameters": still}

@@ -40,6 +40,11 @@ def tensor_shapes(width: int) -> dict[str, tuple[int, ...]]:
     }
 
 
+def is_sound(tensor: Array) -> bool:
+    """Whether these are floats, and small enough that no sum in the network overflows."""
+    return tensor.dtype.kind == "f" and bool((np.abs(tensor) < 1e4).all())
+
+
 def write_atomically(path: Path, data: bytes) -> None:
     """A kill or a full disk leaves the earlier file as it was."""
     partial = path.with_name(f".{path.name}.partial")
@@ -59,7 +64,7 @@ def write_tensors(
     path: Path, kind: str, tensors: Mapping[str, Array], facts: Mapping[str, Any]
 ) -> None:
     facts = {"features": _FEATURES, **facts}
-    metadata = {name: json.dumps(value) for name, value in facts.items()}
+    metadata = {name: json.dumps(value, default=np.generic.item) for name, value in facts.items()}
     metadata |= {"format": f"solitaire-gym {kind}", "version": str(VERSION)}
     arrays = {name: np.asarray(tensor, order="C") for name, tensor in tensors.items()}
     write_atomically(path, safetensors.numpy.save(arrays, metadata))
@@ -104,7 +109,7 @@ class Policy:
         if not 0 < width <= MAX_WIDTH or shapes != tensor_shapes(width):
             raise ValueError("its tensors are not those of a move-scoring network")
         for name, tensor in self.tensors.items():
-            if tensor.dtype.kind != "f" or not (np.abs(tensor) < 1e4).all():
+            if not is_sound(tensor):
                 raise ValueError(f"its tensor {name} holds values that are not sound weights")
 
     @property

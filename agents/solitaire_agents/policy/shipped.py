@@ -30,9 +30,10 @@ def trained_tables(policy: Policy, tables: Tables) -> Tables | None:
 
 
 def shipped_name(tables: Tables) -> str:
-    """The specialist for these rules and this way of using the stock, or else the generalist."""
-    for name, policy in shipped_policies().items():
-        trained = trained_tables(policy, tables) if len(policy.games) == 1 else None
+    """The most specialised policy that has met these rules and this way of using the stock, or
+    else the generalist."""
+    for name, policy in sorted(shipped_policies().items(), key=lambda each: len(each[1].games)):
+        trained = trained_tables(policy, tables)
         if trained and (trained.game, trained.direct) == (tables.game, tables.direct):
             return name
     return GENERALIST

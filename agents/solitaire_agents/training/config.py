@@ -56,7 +56,13 @@ HYPERPARAMETERS: dict[str, dict[str, Any]] = {
 
 DEFAULT_SECONDS = 120.0
 MAX_STORED_STEPS = 2**22
-_SHARES = {"gamma", "gae_lambda", "exploration_fraction", "exploration_final_eps"}
+_AT_MOST_ONE = {
+    "learning_rate",
+    "gamma",
+    "gae_lambda",
+    "exploration_fraction",
+    "exploration_final_eps",
+}
 _MAY_BE_ZERO = {"gamma", "gae_lambda", "ent_coef", "vf_coef", "exploration_final_eps"}
 _SET_BY_TRAINING = ("observation", "mask_in_observation")
 _LIMITS = ("redeals", "stall_limit", "step_limit")
@@ -156,7 +162,7 @@ class Config:
                 least = {"batch_size": 2, "learning_starts": 0}.get(name, 1)
                 whole_number(name, value, least, MAX_STORED_STEPS)
             else:
-                _number(name, value, 1 if name in _SHARES else 1000, name in _MAY_BE_ZERO)
+                _number(name, value, 1 if name in _AT_MOST_ONE else 1000, name in _MAY_BE_ZERO)
         if not 2 <= chosen.get("n_steps", 2) * self.n_envs <= MAX_STORED_STEPS:
             raise ValueError(f"n_steps times n_envs must be from 2 to {MAX_STORED_STEPS}.")
 

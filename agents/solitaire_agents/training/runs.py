@@ -11,6 +11,7 @@ import numpy as np
 from solitaire_agents.policy.file import (
     VERSION,
     Policy,
+    is_sound,
     read_tensors,
     write_atomically,
     write_tensors,
@@ -66,6 +67,14 @@ class Run:
         }
         return Policy(self.weights, tuple(config.game_names()), config.keywords, training)
 
+    def take_weights(self, weights: dict[str, Array]) -> None:
+        if not all(map(is_sound, weights.values())):
+            raise ValueError(
+                f"Training has diverged, so {self.folder} keeps the last sound weights. "
+                "Try a lower learning_rate."
+            )
+        self.weights = weights
+
     def save(self) -> None:
         """Each file is replaced whole, and the checkpoint alone is enough to resume."""
         config = replace(self.config, deals=None)
@@ -80,16 +89,11 @@ class Run:
         tensors |= {f"optimizer/{name}": array for name, array in self.optimizer.items()}
         if self.config.deals is not None:
             tensors["deals"] = np.asarray(self.config.deals, np.int64)
-        try:
-            policy = self.policy
-        except ValueError:
-            raise ValueError(
-                f"Training has diverged, so {self.folder} keeps the last sound weights. "
-                "Try a lower learning_rate."
-            ) from None
         write_tensors(self.folder / CHECKPOINT, "checkpoint", tensors, facts)
-        policy.save(self.folder / POLICY)
-        summary = json.dumps({"version": VERSION, **facts}, indent=2) + "\n"
+        self.policy.save(self.folder / POLICY)
+        summary = (
+            json.dumps({"version": VERSION, **facts}, indent=2, default=np.generic.item) + "\n"
+        )
         write_atomically(self.folder / SUMMARY, summary.encode())
 
 

@@ -98,7 +98,7 @@ class Supervisor(BaseCallback):
 
     def _evaluate(self, seconds: float) -> None:
         run, deadline = self.run, time.perf_counter() + seconds
-        run.weights = self.model.policy.weights()
+        run.take_weights(self.model.policy.weights())
         policy = run.policy
         agents = [PolicyAgent(tables, path=policy) for tables in self.games]
         played, wins, score, at_once = 0, 0, 0.0, max(250 // len(agents), 12)
@@ -120,7 +120,8 @@ class Supervisor(BaseCallback):
 
     def save(self) -> None:
         run, policy = self.run, self.model.policy
-        run.weights, self._saved = policy.weights(), run.seconds
+        run.take_weights(policy.weights())
+        self._saved = run.seconds
         state: dict[int, dict[str, Tensor]] = policy.optimizer.state_dict()["state"]
         run.optimizer = {
             f"{number}/{name}": tensor.cpu().numpy()
