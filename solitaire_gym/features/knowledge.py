@@ -81,6 +81,7 @@ def _find_waits(s: State, r: Rules, known: Knowledge) -> None:
 def gather(s: State, r: Rules, known: Knowledge) -> None:
     _find_waits(s, r, known)
     base = 0 if s.base == NO_BASE else s.base
+    known.order[0] = r.ranks  # An unseen card can lie on a face-up one.
     unseen = unseen_count = talon = in_play = talon_guests = unseen_guests = 0
     for number in range(r.pack_size):
         card = wide(r.names[number])
