@@ -88,7 +88,7 @@ class Batch:
     def reset(
         self, seeds: Sequence[int | None], starts: Mapping[int, Start], rows: Array | None = None
     ) -> Step:
-        """Start the games where `rows` is true, or all: from `starts`, or else on their next deals."""
+        """Start all games, or those where `rows` is true, from `starts` or their next deals."""
         if rows is None or rows.all():
             rows = np.ones(self.size, bool)
         else:

@@ -3,12 +3,12 @@
 import copy
 import io
 from collections.abc import Sequence
-from typing import Any, ClassVar, Self
+from typing import Any, Self
 
 import gymnasium as gym
 import numpy as np
 
-from solitaire_gym.display import RENDER_FPS, RENDER_MODES, Display, checked_mode, picture_of
+from solitaire_gym.display import METADATA, Display, checked_mode, picture_of
 from solitaire_gym.engine import kernels
 from solitaire_gym.engine.constants import NEXT_DEAL, RUNNING, STEP_LIMIT, THIS_DEAL, WON
 from solitaire_gym.engine.records import Array
@@ -32,10 +32,7 @@ class SolitaireEnv(gym.Env[Observation, Any]):
     the game's rule options and the fields of `settings.Settings`; docs/environment.md has them all.
     """
 
-    metadata: ClassVar[dict[str, Any]] = {
-        "render_modes": list(RENDER_MODES),
-        "render_fps": RENDER_FPS,
-    }  # type: ignore[misc]
+    metadata = METADATA
 
     def __init__(
         self,

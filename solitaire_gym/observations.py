@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 from gymnasium import spaces
+from gymnasium.vector.utils import batch_space
 
 from solitaire_gym.engine import kernels
 from solitaire_gym.engine.constants import CARD_FEATURES
@@ -38,6 +39,18 @@ def observation_space(tables: Tables) -> spaces.Space[Any]:
         return space
     mask = spaces.Box(0, 1, (tables.actions,), np.dtype(settings.mask_dtype).type)
     return spaces.Dict({settings.observation_key: space, settings.mask_key: mask})
+
+
+def batched(space: spaces.Space[Any], size: int) -> spaces.Space[Any]:
+    """Gymnasium's `batch_space`, but with bounds that are views: stored, those of a large batch
+    would take four times the memory of its observations."""
+    if isinstance(space, spaces.Dict):
+        return spaces.Dict([(key, batched(part, size)) for key, part in space.items()])
+    batch: Any = batch_space(space, 1)
+    batch._shape = (size, *batch.shape[1:])
+    for bound in ("low", "high", "bounded_below", "bounded_above"):
+        setattr(batch, bound, np.broadcast_to(getattr(batch, bound), batch.shape))
+    return batch
 
 
 def observe_cards(tables: Tables, records: Array) -> Array:

@@ -8,7 +8,7 @@ import gymnasium as gym
 import numpy as np
 
 from solitaire_gym.batch import Batch, Step
-from solitaire_gym.display import RENDER_FPS, RENDER_MODES, checked_mode, picture_of
+from solitaire_gym.display import METADATA, checked_mode, picture_of
 from solitaire_gym.engine.constants import STEP_LIMIT
 from solitaire_gym.engine.records import Array
 from solitaire_gym.extras import needs_extra
@@ -50,7 +50,7 @@ class SolitaireVecEnv(VecEnv):
             observation_space(self.tables),
             gym.spaces.Discrete(self.tables.actions),
         )
-        self.metadata = {"render_modes": list(RENDER_MODES), "render_fps": RENDER_FPS}
+        self.metadata = dict(METADATA)
         self._returns, self._lengths = np.zeros(n_envs), np.zeros(n_envs, np.int64)
         self._actions: Any = None
         self._began = time.time()

@@ -10,9 +10,9 @@ from gymnasium.vector.utils import batch_space
 
 from solitaire_gym.batch import Batch, Step
 from solitaire_gym.checks import whole_number
-from solitaire_gym.display import RENDER_FPS, RENDER_MODES, Display, checked_mode
+from solitaire_gym.display import METADATA, Display, checked_mode
 from solitaire_gym.engine.records import Array
-from solitaire_gym.observations import Observation, observation_space, select
+from solitaire_gym.observations import Observation, batched, observation_space, select
 from solitaire_gym.registry import find_game
 from solitaire_gym.rules import Game
 from solitaire_gym.settings import MAX_STEP_LIMIT, split_keywords
@@ -55,16 +55,12 @@ class SolitaireVectorEnv(VectorEnv[Observation, Array, Array]):
         self.game, self.settings = self.tables.game, self.tables.settings
         self.autoreset_mode = AutoresetMode(autoreset_mode)
         self.render_mode = checked_mode(render_mode)
-        self.metadata = {
-            "autoreset_mode": self.autoreset_mode,
-            "render_modes": list(RENDER_MODES),
-            "render_fps": RENDER_FPS,
-        }
+        self.metadata = {**METADATA, "autoreset_mode": self.autoreset_mode}
         self.batch = Batch(self.tables, num_envs, deals, num_threads)
         self.num_envs = self.batch.size
         self.single_observation_space = observation_space(self.tables)
         self.single_action_space = gym.spaces.Discrete(self.tables.actions)
-        self.observation_space = batch_space(self.single_observation_space, self.num_envs)
+        self.observation_space = batched(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
         self._display = Display(self.render_mode)
         self._everyone = np.ones(self.num_envs, bool)
@@ -79,7 +75,9 @@ class SolitaireVectorEnv(VectorEnv[Observation, Array, Array]):
         `options["reset_mask"]` says which those are, and `options["deal"]` may list one each."""
         options = copied_options(options)
         rows = self._checked_rows(options.pop("reset_mask", self._everyone))
-        if np.ndim(options.get("deal")):
+        if isinstance(options.get("deal"), list | tuple | range | np.ndarray) and np.ndim(
+            options["deal"]
+        ):
             deals = self._one_each("deal", options["deal"])
             starts = [read_start(self.tables, {**options, "deal": deal}) for deal in deals]
         else:

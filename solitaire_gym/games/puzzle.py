@@ -124,7 +124,5 @@ FINDIT = MEMO.variant(
     pack=TWO_DECKS.but(apart=True),
     stock=Stock("nothing", open=True),
     mechanic=Memory(match="target", misses=80),
-    notes=(
-        "The grid is face down, or there would be nothing to solve. As in Memo, nothing is recalled.",
-    ),
+    notes=("The grid is face down, or there would be nothing to solve. Observations forget.",),
 )

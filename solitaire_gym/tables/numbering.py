@@ -62,7 +62,9 @@ class _Naming:
             yield from self._to_pile(0, r.spaces_from & ~lone_cards, into_space)
         for pile in zones["tableau"]:
             if not self.onto_cards:
-                yield from self._to_pile(pile, r.builds_from & ~(1 << pile), takes.any(0))
+                yield from self._to_pile(
+                    pile, r.builds_from & ~(1 << pile), np.logical_or.reduce(takes)
+                )
             if self.spaces_apart:
                 yield from self._to_pile(pile, r.spaces_from & ~(1 << pile), into_space)
         for number, pile in enumerate(zones["foundations"]):
@@ -79,7 +81,7 @@ class _Naming:
             return
         partners = as_cards(r.partners)
         piles = (1 << r.piles) - 1 & ~(0 if r.turns_up >> r.stock & 1 else 1 << int(r.stock))
-        alone = partners.any(1) if r.mechanic == c.OUTRANKED else as_cards(r.lone)
+        alone = np.logical_or.reduce(partners, 1) if r.mechanic == c.OUTRANKED else as_cards(r.lone)
         yield from ((c.DISCARD, source, 0) for source in self._sources(piles, alone))
         if r.mechanic == c.PAIRS and self.by_place:
             for pile in members(piles):

@@ -31,7 +31,7 @@ _LONGEST_ERROR = 500
 _OWN_FOLDERS = (*solitaire_agents.__path__, *solitaire_gym.__path__)
 
 
-class _Clock(event.Listener):
+class _Clock(event.Listener):  # type: ignore[misc]
     """CPU time that stands still while Numba compiles a kernel or loads it from its cache."""
 
     def __init__(self) -> None:

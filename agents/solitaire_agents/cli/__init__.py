@@ -19,6 +19,7 @@ COMMANDS = {
     "evaluate": "measure an agent's win rate on test deals",
     "solve": "find out whether a deal can be won, seeing every card",
     "benchmark": "compare agents across games on the same test deals",
+    "speed": "time each interface, beside OpenSpiel if it is installed",
 }
 _INTERRUPTED = 130
 

@@ -18,7 +18,7 @@ from solitaire_gym.engine.records import STATE, Fields
 from solitaire_gym.rules import Memory
 from solitaire_gym.tables.build import Tables
 
-DEFAULT_NODES: Final = 1000
+DEFAULT_NODES: Final = 400
 MAX_NODES: Final = 100_000
 _SOLVER_NODES_PER_NODE: Final = 50
 _EDGES_PER_NODE: Final = 48
@@ -40,8 +40,10 @@ class Tuning:
 
 
 class SearchAgent:
-    """Searches up to `nodes` positions for each move, guided by the policy at `path` or the shipped
-    one. Once no card is unseen and no shuffle remains, it plays the solver's win if it finds one."""
+    """Searches up to `nodes` positions a move, guided by the shipped policy or that at `path`.
+
+    Once no card is unseen and no shuffle remains, it plays the solver's win if there is one.
+    """
 
     def __init__(
         self,

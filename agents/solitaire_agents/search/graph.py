@@ -47,7 +47,7 @@ def _open_node(
         for i in range(moves.count):
             logits[i] = kept.logits[i]
     else:
-        expected = np.float32(evaluate(network, s, r, moves, features, embedded, logits))  # type: ignore[assignment]
+        expected = np.float32(evaluate(network, s, r, moves, features, embedded, logits))
         work.evaluations += 1
         if moves.count <= CACHED_MOVES:
             kept.key, kept.value = key, expected

@@ -1,0 +1,1 @@
+"""Timing every interface, beside OpenSpiel's Klondike."""
