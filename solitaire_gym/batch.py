@@ -62,10 +62,8 @@ class Batch:
         self.records = _aligned_states(self.size)
         self.started = False
         self._strict = tables.settings.illegal_action == "raise"
-        self._piles_shape = (
-            self.size * (tables.settings.observation == "piles"),
-            *piles_shape(tables),
-        )
+        self._shows_piles = tables.settings.observation == "piles"
+        self._piles_shape = piles_shape(tables)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         # An unpickled dtype is a new object, which would slow every call of a kernel.
@@ -102,7 +100,7 @@ class Batch:
             if rows[row]:
                 commands[row] = set_up(self.tables, self.records[row : row + 1], start)
         self.started = True
-        return self._run(commands, autoreset=False)
+        return self._run(self.records, commands, False, self.threads)
 
     def step(self, actions: Any, autoreset: bool) -> Step:
         """With `autoreset` a finished game ignores its action and is dealt anew. An action that is
@@ -120,7 +118,7 @@ class Batch:
         )
         if row >= 0:
             self._refuse(row, int(given[row]))
-        return self._run(commands, autoreset)
+        return self._run(self.records, commands, autoreset, self.threads)
 
     def _refuse(self, row: int, action: int) -> None:
         try:
@@ -131,44 +129,25 @@ class Batch:
         except ValueError as error:
             raise ValueError(f"In environment {row}: {error}") from None
 
-    def redeal(self, finished: Array) -> Step:
-        """Start the next deal where `finished` is true, and observe all the games."""
-        return self._run(np.where(finished, NEXT_DEAL, SKIP), autoreset=False)
+    def redeal(self, rows: Array) -> Step:
+        """Start the next deal in the games with these numbers. The result has their rows only."""
+        memory = self.records.view(np.uint8).reshape(self.size, -1)
+        games = memory[rows]
+        step = self._run(games.ravel().view(STATE), np.full(len(rows), NEXT_DEAL), False, 1)
+        memory[rows] = games
+        return step
 
-    def _run(self, commands: Array, autoreset: bool) -> Step:
-        size, records, rules, deals = self.size, self.records, self.tables.rules, self.deals
-        piles, masks = (
-            np.empty(self._piles_shape, np.uint8),
-            np.empty((size, self.tables.actions), np.int8),
-        )
-        rewards, numbers, flags = (
-            np.empty(size),
-            np.empty((3, size), np.int64),
-            np.empty((4, size), bool),
-        )
-        arguments = (
-            records,
-            rules,
-            commands,
-            deals,
-            autoreset,
-            piles,
-            masks,
-            rewards,
-            numbers,
-            flags,
-        )
-        run_in_shares(kernels.step_many, arguments, size, self.threads)
-        observations = observe(self.tables, records, piles, masks)
+    def _run(self, records: Array, commands: Array, autoreset: bool, threads: int) -> Step:
+        size, tables = len(records), self.tables
+        piles = np.empty((size * self._shows_piles, *self._piles_shape), np.uint8)
+        masks, rewards = np.empty((size, tables.actions), np.int8), np.empty(size)
+        numbers, flags = np.empty((3, size), np.int64), np.empty((4, size), bool)
+        inputs = (records, tables.rules, commands, self.deals, autoreset)
+        outputs = (piles, masks, rewards, numbers, flags)
+        run_in_shares(kernels.step_many, inputs + outputs, size, threads)
+        observations = observe(tables, records, piles, masks)
+        deals, scores, ends = numbers[0], numbers[1], numbers[2]  # Unpacking an array is slower.
+        terminated, truncated, won, illegal = flags[0], flags[1], flags[2], flags[3]
         return Step(
-            observations,
-            masks,
-            rewards,
-            numbers[0],
-            numbers[1],
-            numbers[2],
-            flags[0],
-            flags[1],
-            flags[2],
-            flags[3],
+            observations, masks, rewards, deals, scores, ends, terminated, truncated, won, illegal
         )

@@ -2,7 +2,8 @@
 
 import copy
 import io
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cache
 from typing import Any, Self
 
 import gymnasium as gym
@@ -11,7 +12,7 @@ import numpy as np
 from solitaire_gym.display import METADATA, Display, checked_mode, picture_of
 from solitaire_gym.engine import kernels
 from solitaire_gym.engine.constants import NEXT_DEAL, RUNNING, STEP_LIMIT, THIS_DEAL, WON
-from solitaire_gym.engine.records import Array
+from solitaire_gym.engine.records import RULES, STATE, Array
 from solitaire_gym.observations import Observation, observation_space, observe, piles_shape, select
 from solitaire_gym.positions.reading import Position
 from solitaire_gym.registry import find_game
@@ -23,6 +24,19 @@ from solitaire_gym.tables.build import build_tables
 from solitaire_gym.view import View
 
 _NOT_STARTED = -1
+
+
+@cache
+def _step_kernel() -> Callable[..., tuple[float, int, int, bool]]:
+    """`kernels.step_one` without Numba's dispatch on types, which costs a fifth of a step."""
+    arrays = [
+        np.empty(0, STATE),
+        np.empty(0, RULES),
+        np.empty((0, 0), np.uint8),
+        np.empty(0, np.int8),
+    ]
+    kernel: Any = kernels.step_one
+    return kernel.compile(tuple(map(kernel.typeof_pyval, (*arrays[:2], 0, *arrays[2:]))))
 
 
 class SolitaireEnv(gym.Env[Observation, Any]):
@@ -92,7 +106,7 @@ class SolitaireEnv(gym.Env[Observation, Any]):
     def _run(self, command: int) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
         records = self._state.records
         observation, mask = np.empty(self._shape, np.uint8), np.empty(self._actions, np.int8)
-        reward, end, score, illegal = kernels.step_one(
+        reward, end, score, illegal = _step_kernel()(
             records, self.tables.rules, command, observation, mask
         )
         self._end = end

@@ -79,3 +79,12 @@ def select(observations: Observation, rows: Any, copy: bool = False) -> Observat
     if isinstance(observations, dict):
         return {key: select(value, rows, copy) for key, value in observations.items()}
     return observations[rows].copy() if copy else observations[rows]
+
+
+def assign(observations: Observation, rows: Array, values: Observation) -> None:
+    """Overwrite some rows of a batch of observations."""
+    if isinstance(observations, dict):
+        for key, value in observations.items():
+            assign(value, rows, values[key])
+    else:
+        observations[rows] = values

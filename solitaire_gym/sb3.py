@@ -12,7 +12,7 @@ from solitaire_gym.display import METADATA, checked_mode, picture_of
 from solitaire_gym.engine.constants import STEP_LIMIT
 from solitaire_gym.engine.records import Array
 from solitaire_gym.extras import needs_extra
-from solitaire_gym.observations import Observation, observation_space, select
+from solitaire_gym.observations import Observation, assign, observation_space, select
 from solitaire_gym.registry import find_game
 from solitaire_gym.rules import Game
 from solitaire_gym.settings import split_keywords
@@ -63,26 +63,28 @@ class SolitaireVecEnv(VecEnv):
         self._reset_seeds()
         self._reset_options()
         self._returns[:] = self._lengths[:] = 0
-        self.reset_infos = list(_infos(step, np.arange(self.num_envs)).values())
+        self.reset_infos = _infos(step, np.arange(self.num_envs))
         return step.observations
 
     def step_async(self, actions: Array) -> None:
         self._actions = actions
 
     def step_wait(self) -> tuple[Observation, Array, Array, list[dict[str, Any]]]:
-        step = shown = self.batch.step(self._actions, autoreset=False)
+        step = self.batch.step(self._actions, autoreset=False)
         self._returns += step.rewards
         self._lengths += 1
         dones = step.ends != 0
         infos: list[dict[str, Any]] = [{} for _ in range(self.num_envs)]
-        for row, info in _infos(step, np.flatnonzero(dones | step.illegal)).items():
+        eventful = (dones | step.illegal).nonzero()[0]
+        for row, info in zip(eventful.tolist(), _infos(step, eventful), strict=True):
             infos[row] = info
-        if len(finished := np.flatnonzero(dones)):
+        if len(finished := dones.nonzero()[0]):
             self._close_episodes(step, finished, infos)
-            shown = self.batch.redeal(dones)
-            for row, info in _infos(shown, finished).items():
+            fresh = self.batch.redeal(finished)
+            assign(step.observations, finished, fresh.observations)
+            for row, info in zip(finished.tolist(), _infos(fresh, slice(None)), strict=True):
                 self.reset_infos[row] = info
-        return shown.observations, step.rewards.astype(np.float32), dones, infos
+        return step.observations, step.rewards.astype(np.float32), dones, infos
 
     def _close_episodes(self, step: Step, rows: Array, infos: list[dict[str, Any]]) -> None:
         final, seconds = select(step.observations, rows), round(time.time() - self._began, 6)
@@ -133,14 +135,13 @@ class SolitaireVecEnv(VecEnv):
         """A batch holds nothing but memory."""
 
 
-def _infos(step: Step, rows: Array) -> dict[int, dict[str, Any]]:
-    """The infos that single environments would give, by row."""
-    columns = {key: values[rows] for key, values in step.info().items()}
-    lists = [values.tolist() if values.ndim == 1 else values for values in columns.values()]
-    return {
-        row: dict(zip(columns, values, strict=True))
-        for row, *values in zip(rows.tolist(), *lists, strict=True)
-    }
+def _infos(step: Step, rows: Array | slice) -> list[dict[str, Any]]:
+    """The infos that single environments would give."""
+    info = step.info()
+    columns = [
+        values[rows].tolist() if values.ndim == 1 else values[rows] for values in info.values()
+    ]
+    return [dict(zip(info, values, strict=False)) for values in zip(*columns, strict=False)]
 
 
 def make_vec_env(

@@ -12,7 +12,7 @@ from solitaire_gym.batch import Batch, Step
 from solitaire_gym.checks import whole_number
 from solitaire_gym.display import METADATA, Display, checked_mode
 from solitaire_gym.engine.records import Array
-from solitaire_gym.observations import Observation, batched, observation_space, select
+from solitaire_gym.observations import Observation, assign, batched, observation_space, select
 from solitaire_gym.registry import find_game
 from solitaire_gym.rules import Game
 from solitaire_gym.settings import MAX_STEP_LIMIT, split_keywords
@@ -34,7 +34,9 @@ def _with_presence(info: dict[str, Array], rows: Array) -> dict[str, Any]:
     """Add Gymnasium's `_key` arrays, which say what rows are set."""
     copies = np.empty((len(info), len(rows)), bool)
     copies[:] = rows
-    return info | {f"_{key}": copies[i] for i, key in enumerate(info)}
+    for i, key in enumerate(tuple(info)):
+        info["_" + key] = copies[i]
+    return info
 
 
 class SolitaireVectorEnv(VectorEnv[Observation, Array, Array]):
@@ -103,29 +105,30 @@ class SolitaireVectorEnv(VectorEnv[Observation, Array, Array]):
         return rows
 
     def step(self, actions: Array) -> tuple[Observation, Array, Array, Array, dict[str, Any]]:
-        step = shown = self.batch.step(actions, self.autoreset_mode is AutoresetMode.NEXT_STEP)
-        final = {}
-        if self.autoreset_mode is AutoresetMode.SAME_STEP and step.ends.any():
-            finished = step.ends != 0
-            shown = self.batch.redeal(finished)
-            shown.illegal[:] = step.illegal & ~finished
-            final = self._final_info(step, finished)
-        info = self._info(shown)
+        step = self.batch.step(actions, self.autoreset_mode is AutoresetMode.NEXT_STEP)
+        restarts = self.autoreset_mode is AutoresetMode.SAME_STEP and step.ends.any()
+        final = self._restart(step) if restarts else {}
+        info = self._info(step)
         info.update(final)
-        return shown.observations, step.rewards, step.terminated, step.truncated, info
+        return step.observations, step.rewards, step.terminated, step.truncated, info
 
     def _info(self, step: Step) -> dict[str, Any]:
         if self.render_mode == "human":
             self.render()
         return _with_presence(step.info(), self._everyone)
 
-    def _final_info(self, step: Step, finished: Array) -> dict[str, Any]:
+    def _restart(self, step: Step) -> dict[str, Any]:
+        """Put the finished games' next deals into `step`, and return the info on how they ended."""
+        finished = step.ends != 0
+        rows = np.flatnonzero(finished)
         observations = np.full(self.num_envs, None, object)
-        for row in np.flatnonzero(finished).tolist():
+        for row in rows.tolist():
             observations[row] = select(step.observations, row, copy=True)
-        info = step.info()
-        for values in info.values():
-            values[~finished] = 0
+        fresh, info = self.batch.redeal(rows), {}
+        assign(step.observations, rows, fresh.observations)
+        for (key, values), new in zip(step.info().items(), fresh.info().values(), strict=True):
+            info[key] = np.zeros_like(values)
+            info[key][rows], values[rows] = values[rows], new
         final: dict[str, Any] = {
             "final_obs": observations,
             "final_info": _with_presence(info, finished),

@@ -76,7 +76,7 @@ class GameMix(VecEnv):
         self._returns[dones] = self._lengths[dones] = 0
         for batch, finished in zip(self.batches, dones.reshape(-1, self._each), strict=True):
             if finished.any():
-                batch.redeal(finished)
+                batch.redeal(finished.nonzero()[0])
         observations, before = self._observe(), self._progress
         self._measure_progress(observations)
         rewards += np.where(dones, 0, self._progress - before)
