@@ -3,7 +3,7 @@
 from solitaire_gym import GameState, find_game
 from solitaire_gym.engine.constants import WON
 from solitaire_gym.options import with_options
-from solitaire_gym.rules import Pack
+from solitaire_gym.rules import Foundations, Pack, Pairs, in_suit
 
 PLAIN = {"prune": False, "stock_moves": "click", "auto_play": False}
 NO_LIMITS = {"stall_limit": None, "step_limit": None}
@@ -39,21 +39,23 @@ SHRUNKEN = {
     "wrapping runs": shrink("AgnesSorel", 4, (3, 3, 3)),
     "reserve fills": shrink("Canfield", 5, (1, 1), reserve=(7,)),
     "reserve": shrink("Pants", 4, (1, 1), reserve=(9,), draw=1, worry_back=True),
-    "waiving": shrink("MissMilligan", 4, (1, 1), suits="HS"),
+    "waiving": shrink("MissMilligan", 5, (1,), suits="HS"),
     "waste fills": shrink("Congress", 4, (1,), suits="HS", prefill=False),
-    "any group": shrink("Yukon", 5, (10, 10)),
+    "any group": shrink("Yukon", 6, (8, 8, 8)),
     "cells": shrink("FreeCell", 4, (6, 5, 5), cells=1),
     "cells, in suit": shrink("SeahavenTowers", 5, (7, 7, 6), cells=2),
     "single cards": shrink("StreetsAndAlleys", 4, (6, 5, 5)),
     "chosen base": shrink("Chessboard", 4, (6, 5, 5)),
-    "fans": shrink("Fan", 5, (4,) * 5, worry_back=True),
+    "fans": shrink("Fan", 4, (3, 3, 3, 3, 4), worry_back=True),
     "shuffles": shrink("ThreeShufflesAndADraw", 4, (6, 6, 4), redeals=1),
     "regrouping": shrink("Cruel", 5, (4,) * 4),
     "shared foundations": shrink("ScotchPatience", 3, (4, 4, 4), worry_back=True),
-    "shuffles into the stock": shrink("Acquaintance", 5, (1, 1), redeals=1),
+    "shuffles into the stock": shrink("Acquaintance", 4, (1,), redeals=1).but(foundations=Foundations(in_suit())),
     "echoing foundations": shrink("Osmosis", 4, reserve=(3, 3)),
-    "golf": shrink("Golf", 5, (4, 4, 4)),
+    "golf": shrink("Golf", 4, (4, 4, 4)),
     "finished runs": shrink("Spider", 4, (3, 3, 3), suits="HS"),
+    "lone cards": shrink("Pyramid", 5, (1,) * 15, redeals=0).but(mechanic=Pairs(total=5)),
+    "lone cards, row deals": shrink("FivePiles", 5, (1, 1, 1), spaces="none").but(mechanic=Pairs(total=5)),
     "pairs": shrink("Doublets", 5, (4, 4, 4, 4)),
 }
 

@@ -13,7 +13,8 @@ import solitaire_gym
 from solitaire_agents import solve, winnable_deals
 from solitaire_agents.solver import Guide
 from solitaire_agents.solver.searching import MIN_MEMORY
-from solitaire_gym import FIRST_TRAINING_DEAL, GameState, SolitaireEnv
+from solitaire_gym import FIRST_TRAINING_DEAL, GameState, SolitaireEnv, find_game
+from solitaire_gym.rules import Pack, Pairs
 
 LOST_FREECELL = {"microsoft_deal": 11982}
 
@@ -53,7 +54,7 @@ def test_every_win_found_is_one_that_the_environment_accepts(game):
         ("DoubleKlondike", {"stock_moves": "click"}),
         ("DoubleCanfield", {}),
         ("Spider", {"suits": 1}),
-        ("Pyramid", {"redeals": None, "open_stock": False, "stock_moves": "click"}),
+        ("Osmosis", {"stock_moves": "click", "auto_play": True}),
         ("LaBelleLucie", {}),
         ("TowersOfHanoi", {}),
         ("Memo", {}),
@@ -69,6 +70,17 @@ def test_wins_from_the_middle_of_an_episode(game, keywords):
         result = solve(env, nodes=100_000)
         won += result.verdict == "won" and wins(env, result.actions)
     assert won >= 2
+
+
+def test_a_pair_from_a_direct_stock_becomes_clicks():
+    pyramid = find_game("Pyramid")
+    small = pyramid.but(
+        pack=Pack(ranks=4), tableau=pyramid.tableau.but(deal=(1,) * 10), mechanic=Pairs(total=5)
+    )
+    env = started(small, redeals=None, open_stock=False, stock_moves="click")
+    results = [(env.reset(seed=seed), env.clone(), solve(env, nodes=10**5)) for seed in range(10)]
+    assert {result.verdict for _, _, result in results} == {"won", "lost"}
+    assert all(wins(start, result.actions) for _, start, result in results if result.actions)
 
 
 def test_known_freecell_deals():

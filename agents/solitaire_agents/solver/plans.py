@@ -84,6 +84,10 @@ def _allow_shortcuts(plan: Plan, tables: Tables, mode: Mode) -> None:
         plan.waiting_piles = (r.foundation_piles if r.worry_back else 0) | (
             r.talon_piles if r.direct and r.draw == 1 else 0
         )
+    # An early discard must not change what is dealt where, nor take away a host.
+    timing_matters = r.fills_from or r.builds_from or r.strict_deal or game.redeal or game.cells
+    if r.mechanic == c.PAIRS and not timing_matters and tables.layout.onto not in ("grid", "row"):
+        plan.discards_from = r.tableau_piles | r.reserve_piles | r.talon_piles * (r.draw == 1)
     plan.ordered_piles = r.foundation_piles if _foundation_order_matters(game) else 0
     # Where any card may enter a space, one space frees every card, and the test finds little.
     plan.tests_dead_ends = (

@@ -29,6 +29,7 @@ class Plan(Protocol):
     engine_plays_safe: Flag  # the user's game has auto play, so a line must leave those moves out
     merges_runs: Flag
     loop_length: int  # a run so long can end in a host for its own first card; 0 if none can
+    discards_from: int  # pile set: a card that leaves play alone does so at once
     waiting_piles: int  # pile set: their cards enter the tableau only when needed
     ordered_piles: int  # pile set: not interchangeable, whatever `State.key` holds
     tests_dead_ends: Flag

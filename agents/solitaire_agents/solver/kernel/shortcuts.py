@@ -5,7 +5,7 @@
 
 from solitaire_agents.solver.kernel.records import Plan
 from solitaire_gym.engine.auto_play import auto_play_is_on, is_safe
-from solitaire_gym.engine.constants import DOWN, TRANSFER, WHEN_BEGUN, WHEN_SAFE
+from solitaire_gym.engine.constants import DISCARD, DOWN, TRANSFER, WHEN_BEGUN, WHEN_SAFE
 from solitaire_gym.engine.foundations import takers
 from solitaire_gym.engine.intrinsics import lowest_bit
 from solitaire_gym.engine.jit import inline, routine
@@ -88,6 +88,18 @@ def _safe_move(s: State, r: Rules) -> int:
     return 0
 
 
+@inline
+def _lone_discard(s: State, r: Rules, plan: Plan) -> int:
+    for word in range(r.words):
+        cards = (s.tops[word] | s.reach[word]) & r.lone[word]
+        while cards:
+            card = 64 * word + lowest_bit(cards)
+            cards &= cards - 1
+            if has(plan.discards_from, pile_of(s, card)):
+                return pack_move(DISCARD, card, pile_of(s, card), 1, pile_of(s, card))
+    return 0
+
+
 @routine
 def play_part(s: State, r: Rules, plan: Plan, move: int) -> int:
     """Play a move, and return the one that must follow it, or 0."""
@@ -96,7 +108,7 @@ def play_part(s: State, r: Rules, plan: Plan, move: int) -> int:
     settle(s, r, plan.engine_plays_safe)
     if host and s.top[move_source(move)] == host:
         return _founding(s, r, host)
-    return _safe_move(s, r)
+    return _lone_discard(s, r, plan) if plan.discards_from else _safe_move(s, r)
 
 
 @inline
