@@ -49,7 +49,7 @@ class Study:
 STUDIES = (
     Study("Klondike", 81.945, 0.084, 300_000),
     Study("Klondike", 90.480, 0.116, 200_000, {"draw": 1}),
-    Study("Canfield", 71.245, 0.031, 500_000),
+    Study("Canfield", 71.245, 0.031, 1_500_000, {"wrap": False}),
     Study("EastHaven", 82.844, 0.100, 300_000),
     Study("KingAlbert", 68.542, 0.092, 1_000_000),
     Study("FreeCell", 99.998881, 0.000207, 1_000_000),

@@ -50,12 +50,16 @@ SHRUNKEN = {
     "shuffles": shrink("ThreeShufflesAndADraw", 4, (6, 6, 4), redeals=1),
     "regrouping": shrink("Cruel", 5, (4,) * 4),
     "shared foundations": shrink("ScotchPatience", 3, (4, 4, 4), worry_back=True),
-    "shuffles into the stock": shrink("Acquaintance", 4, (1,), redeals=1).but(foundations=Foundations(in_suit())),
+    "shuffles into the stock": shrink("Acquaintance", 4, (1,), redeals=1).but(
+        foundations=Foundations(in_suit())
+    ),
     "echoing foundations": shrink("Osmosis", 4, reserve=(3, 3)),
     "golf": shrink("Golf", 4, (4, 4, 4)),
     "finished runs": shrink("Spider", 4, (3, 3, 3), suits="HS"),
     "lone cards": shrink("Pyramid", 5, (1,) * 15, redeals=0).but(mechanic=Pairs(total=5)),
-    "lone cards, row deals": shrink("FivePiles", 5, (1, 1, 1), spaces="none").but(mechanic=Pairs(total=5)),
+    "lone cards, row deals": shrink("FivePiles", 5, (1, 1, 1), spaces="none").but(
+        mechanic=Pairs(total=5)
+    ),
     "pairs": shrink("Doublets", 5, (4, 4, 4, 4)),
 }
 

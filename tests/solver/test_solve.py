@@ -11,8 +11,10 @@ import pytest
 
 import solitaire_gym
 from solitaire_agents import solve, winnable_deals
-from solitaire_agents.solver import Guide
-from solitaire_agents.solver.searching import MIN_MEMORY
+from solitaire_agents.solver import Guide, guide_for
+from solitaire_agents.solver.kernel.records import ACCEPTED, REFUSED
+from solitaire_agents.solver.plans import Mode
+from solitaire_agents.solver.searching import MIN_MEMORY, Search
 from solitaire_gym import FIRST_TRAINING_DEAL, GameState, SolitaireEnv, find_game
 from solitaire_gym.rules import Pack, Pairs
 
@@ -54,7 +56,7 @@ def test_every_win_found_is_one_that_the_environment_accepts(game):
         ("DoubleKlondike", {"stock_moves": "click"}),
         ("DoubleCanfield", {}),
         ("Spider", {"suits": 1}),
-        ("Osmosis", {"stock_moves": "click", "auto_play": True}),
+        ("Whitehead", {"auto_play": True}),
         ("LaBelleLucie", {}),
         ("TowersOfHanoi", {}),
         ("Memo", {}),
@@ -70,6 +72,16 @@ def test_wins_from_the_middle_of_an_episode(game, keywords):
         result = solve(env, nodes=100_000)
         won += result.verdict == "won" and wins(env, result.actions)
     assert won >= 2
+
+
+@pytest.mark.parametrize("game", ["DoubleKlondike", "MountOlympus"])
+def test_lines_through_twin_piles_need_no_second_search(game):
+    env, endings = started(game), set()
+    for seed in range(20):
+        env.reset(seed=seed)
+        endings.add(Search(env.state, guide_for(env.game), MIN_MEMORY, Mode.FAST).run(20_000))
+    assert ACCEPTED in endings
+    assert REFUSED not in endings
 
 
 def test_a_pair_from_a_direct_stock_becomes_clicks():

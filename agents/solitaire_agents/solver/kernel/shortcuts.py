@@ -9,7 +9,7 @@ from solitaire_gym.engine.constants import DISCARD, DOWN, TRANSFER, WHEN_BEGUN, 
 from solitaire_gym.engine.foundations import takers
 from solitaire_gym.engine.intrinsics import lowest_bit
 from solitaire_gym.engine.jit import inline, routine
-from solitaire_gym.engine.keys import row_deals_remain
+from solitaire_gym.engine.keys import key_after_transfer, position_key, row_deals_remain
 from solitaire_gym.engine.move_list import (
     add,
     move_card,
@@ -160,7 +160,11 @@ def list_useful_moves(s: State, r: Rules, plan: Plan, moves: MoveList) -> None:
     for i in range(count):
         move = moves.items[i]
         host = _host_left(s, r, move)
-        useful = host == 0 or has(s.wanted, wide(r.face[host]))
+        # A shift that only swaps twin piles would be pruned; the twin host can go up instead.
+        useful = host == 0 or (
+            has(s.wanted, wide(r.face[host]))
+            and key_after_transfer(s, r, move) != position_key(s, r)
+        )
         enters = move_kind(move) == TRANSFER and move_target(move) < r.tableau
         if enters and has(plan.waiting_piles, move_source(move)):
             if needed == -1:
