@@ -49,7 +49,7 @@ class Study:
 STUDIES = (
     Study("Klondike", 81.945, 0.084, 300_000),
     Study("Klondike", 90.480, 0.116, 200_000, {"draw": 1}),
-    Study("Canfield", 71.245, 0.031, 1_500_000, {"wrap": False}),
+    Study("Canfield", 71.245, 0.031, 500_000, {"wrap": False}),
     Study("EastHaven", 82.844, 0.100, 300_000),
     Study("KingAlbert", 68.542, 0.092, 1_000_000),
     Study("FreeCell", 99.998881, 0.000207, 1_000_000),
@@ -57,7 +57,7 @@ STUDIES = (
     Study("BakersGame", 75.053, 0.028, 1_000_000),
     Study("EightOff", 99.8805, 0.0022, 1_000_000),
     Study("SeahavenTowers", 89.332, 0.020, 1_000_000),
-    Study("BeleagueredCastle", 68.170, 0.099, 1_000_000),
+    Study("BeleagueredCastle", 68.170, 0.099, 1_500_000),
     Study("StreetsAndAlleys", 51.187, 0.186, 1_000_000),
     Study("SpanishPatience", 99.863, 0.003, 200_000, {"worry_back": True}),
     Study("Fan", 48.776, 0.099, 1_000_000, deal=(3,) * 16 + (2, 2)),

@@ -8,6 +8,7 @@ from solitaire_gym.engine.chance import mix
 from solitaire_gym.engine.constants import DOWN, NAME_BITS, NO_PILE, SHUFFLE_INTO_STOCK
 from solitaire_gym.engine.intrinsics import lowest_bit
 from solitaire_gym.engine.jit import inline, routine
+from solitaire_gym.engine.keys import share
 from solitaire_gym.engine.piles import code_at, height
 from solitaire_gym.engine.records import Key, Rules, State, wide
 from solitaire_gym.engine.stock import talon_card
@@ -19,11 +20,6 @@ _IN_RUN = np.uint64(0x632BE59BD9B4E019)
 @inline
 def _extend(key: Key, r: Rules, code: int) -> Key:
     return (key + np.uint64(wide(r.face[code & NAME_BITS]) | code & DOWN)) * _MULTIPLIER
-
-
-@inline
-def _placed(s: State, pile: int) -> Key:
-    return mix(s.pile_key[pile] + np.uint64(pile + 1))
 
 
 @routine
@@ -54,7 +50,7 @@ def _merged_key(s: State, r: Rules) -> Key:
             key += mix(_extend(_IN_RUN, r, code_at(s, r, pile, depth)))
         key += mix(below)
     for pile in range(r.tableau, min(r.piles, r.stock)):
-        key += _placed(s, pile)
+        key += share(s, r, pile, s.pile_key[pile])
     return key
 
 
@@ -63,6 +59,7 @@ def piles_key(s: State, r: Rules, plan: Plan) -> Key:
     key = _merged_key(s, r) if merges_runs(s, r, plan) else s.key
     piles = plan.ordered_piles
     while piles:
-        key += _placed(s, lowest_bit(piles))
+        pile = lowest_bit(piles)
+        key += mix(s.pile_key[pile] + np.uint64(pile + 1))
         piles &= piles - 1
     return key
