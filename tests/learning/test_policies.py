@@ -11,7 +11,8 @@ import solitaire_agents
 import solitaire_gym
 from solitaire_agents.policy import file
 from solitaire_agents.policy.file import Policy, tensor_shapes
-from solitaire_agents.policy.shipped import shipped_name
+from solitaire_agents.policy.shipped import WEIGHTS, shipped_name, shipped_policies
+from solitaire_agents.training.config import config_from, read_settings
 from solitaire_gym import SolitaireEnv
 
 CONFIGS = Path(__file__).parents[2] / "configs"
@@ -129,6 +130,15 @@ def test_a_specialist_plays_only_its_own_rules():
 
     assert name("Klondike") == name("Klondike", draw=3, prune=False) == "klondike"
     assert name("Klondike", draw=2) == name("Klondike", stock_moves="click") == "generalist"
+
+
+def test_each_shipped_policy_comes_from_its_config():
+    assert sum(path.stat().st_size for path in WEIGHTS.iterdir()) < 5_000_000
+    for name, policy in shipped_policies().items():
+        config = config_from(read_settings(CONFIGS / f"{name}.toml"))
+        assert (list(policy.games), policy.keywords) == (config.game_names(), config.keywords)
+        assert (policy.width, policy.training["start_from"]) == (config.width, config.start_from)
+        assert config.steps <= policy.training["steps"] < 1.02 * config.steps
 
 
 def test_playing_loads_no_torch():
