@@ -20,7 +20,7 @@ def learning_curve(run: Run, title: str) -> bytes:
     wins.fill_between(steps, low, high, alpha=0.2)
     scores.plot(steps, [each.mean_score for each in run.evaluations], marker="o")
     for axes, label in ((wins, "won, with 95% interval"), (scores, "mean score, of the top score")):
-        axes.set(xlabel="steps", ylabel=label, xlim=0, ylim=0)
+        axes.set(xlabel="steps", ylabel=label, xlim=0, ylim=(0, 1.05 * axes.get_ylim()[1]))
         axes.xaxis.set_major_formatter(EngFormatter())
         axes.yaxis.set_major_formatter(PercentFormatter(1))
         axes.grid(alpha=0.3)
