@@ -15,7 +15,7 @@ import pytest
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-OUTSIDE_THE_EXTRAS = ("minari", "torchrl", "tensordict", "ray")
+OUTSIDE_THE_EXTRAS = ("minari", "torchrl", "tensordict", "ray", "moviepy")
 
 _BLOCK = re.compile(r"^( *<!-- slow -->\s*\n)? *```python\n(.*?)^ *```$", re.MULTILINE | re.DOTALL)
 _RUNNER = """
