@@ -108,7 +108,8 @@ def _has_twin_piles(s: State, r: Rules) -> bool:
 @inline
 def prune(s: State, r: Rules, moves: MoveList) -> None:
     # With twins, a move can lead back to the current position with two piles exchanged.
-    if s.seen_count == 1 and not r.twins:
+    twins = r.twins and (r.builds_from | r.spaces_from | r.cells_from | r.foundations_from) != 0
+    if s.seen_count == 1 and not twins:
         return
     kept = 0
     for i in range(moves.count):
@@ -121,5 +122,5 @@ def prune(s: State, r: Rules, moves: MoveList) -> None:
         moves.items[np.uint64(kept)] = move
         kept += not goes_back
     moves.count = kept
-    if r.twins and _has_twin_piles(s, r):
+    if twins and _has_twin_piles(s, r):
         _drop_equivalent(s, r, moves)
