@@ -42,6 +42,8 @@ def _with_presence(info: dict[str, Array], rows: Array) -> dict[str, Any]:
 class SolitaireVectorEnv(VectorEnv[Observation, Array, Array]):
     """`num_envs` games of one kind. It takes the keywords of `SolitaireEnv`."""
 
+    _display = Display(None)  # Gymnasium 1.2 closes even an environment whose constructor raised.
+
     def __init__(
         self,
         game: Game | str,

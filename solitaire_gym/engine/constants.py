@@ -27,7 +27,6 @@ NO_PILE: Final = 63
 PLACE: Final = 128
 
 ZONES: Final = ("tableau", "foundations", "cells", "reserve", "stock", "waste")
-TABLEAU, FOUNDATION, CELL, RESERVE, STOCK, WASTE = range(6)
 
 # Kinds of move.
 TRANSFER, SLIDE, COVER, LIFT, TURN, PAIR, DISCARD, DEAL, REDEAL, PASS = range(10)
