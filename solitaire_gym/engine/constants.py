@@ -57,6 +57,7 @@ NEVER, WHEN_SAFE, WHEN_BEGUN, AFTER_STOCK = range(4)
 # State.news
 IRREVERSIBLE: Final = 1
 NEW_CARD: Final = 2
+CORNERED: Final = 4  # every move led back, so the earlier positions were forgotten
 
 # State.end, which is info["end"].
 RUNNING, WON, NO_MOVE, STALLED, STEP_LIMIT = range(5)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from solitaire_gym.engine.constants import (
+    CORNERED,
     DEAL,
     IRREVERSIBLE,
     ONTO_WASTE,
@@ -33,7 +34,7 @@ def _filter_bit(key: Key) -> int:
 @inline
 def remember(s: State, r: Rules) -> None:
     """Note the current position. No earlier one can come back after an irreversible move."""
-    count = 0 if s.news & IRREVERSIBLE else s.seen_count
+    count = 0 if s.news & (IRREVERSIBLE | CORNERED) else s.seen_count
     key = position_key(s, r)
     s.seen[np.uint64(count) % np.uint64(SEEN_POSITIONS)] = key
     s.seen_index[key >> _TOP_BYTE] = count & 255
@@ -106,11 +107,8 @@ def _has_twin_piles(s: State, r: Rules) -> bool:
 
 
 @inline
-def prune(s: State, r: Rules, moves: MoveList) -> None:
-    # With twins, a move can lead back to the current position with two piles exchanged.
-    twins = r.twins and (r.builds_from | r.spaces_from | r.cells_from | r.foundations_from) != 0
-    if s.seen_count == 1 and not twins:
-        return
+def _drop_returns(s: State, r: Rules, moves: MoveList) -> int:
+    """Bring the moves to unseen positions to the front, and count them."""
     kept = 0
     for i in range(moves.count):
         move = moves.items[i]
@@ -119,8 +117,26 @@ def prune(s: State, r: Rules, moves: MoveList) -> None:
             goes_back = was_seen(s, key_after_transfer(s, r, move))
         else:
             goes_back = _button_goes_back(s, r, kind)
+        moves.items[np.uint64(i)] = moves.items[np.uint64(kept)]
         moves.items[np.uint64(kept)] = move
         kept += not goes_back
+    return kept
+
+
+@inline
+def prune(s: State, r: Rules, moves: MoveList) -> None:
+    """In a corner, where every move leads back, the history starts afresh: the shortest win from
+    there repeats no position, so all of it is allowed again."""
+    # With twins, a move can lead back to the current position with two piles exchanged.
+    twins = r.twins and (r.builds_from | r.spaces_from | r.cells_from | r.foundations_from) != 0
+    if s.seen_count == 1 and not twins:
+        return
+    while True:
+        kept = _drop_returns(s, r, moves)
+        if kept or s.seen_count == 1:
+            break
+        s.news |= CORNERED
+        remember(s, r)
     moves.count = kept
     if twins and _has_twin_piles(s, r):
         _drop_equivalent(s, r, moves)

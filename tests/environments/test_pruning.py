@@ -1,7 +1,5 @@
 """`prune` masks the moves that go back, and all but one of equivalent moves, and nothing else."""
 
-import pytest
-
 from env_helpers.play import after, every_game, keyword_sets, random_action, rng_for
 from env_helpers.positions import Table, up_to
 from solitaire_gym import SolitaireEnv
@@ -38,6 +36,9 @@ def check_episode(game, keywords, rng, steps):
         here = canonical(plain.state)
         assert here not in seen or plain.state.end, "a position came back"
         seen.add(here)
+        results = (canonical(after(plain.state, a)) for a in plain.state.allowed_actions())
+        if not plain.state.end and all(result in seen for result in results):
+            seen = {here}  # a corner
         if plain.state.end:
             assert pruned.state.end == plain.state.end
             return step
@@ -59,7 +60,7 @@ def check_episode(game, keywords, rng, steps):
 
 
 @every_game
-def test_no_position_comes_back_and_no_new_one_is_lost(game):
+def test_no_position_comes_back_but_from_a_corner_and_no_new_one_is_lost(game):
     rng = rng_for(game)
     for keywords in keyword_sets(game, stall_limit=None, step_limit=None, observation="piles"):
         keywords.pop("prune", None)
@@ -105,16 +106,31 @@ def test_twins_in_the_stock_and_the_waste_are_not_equivalent():
     assert sum("QH from the waste" in move for move in words) == 2
 
 
-@pytest.mark.parametrize(("stock", "end"), [("2S 4S", STALLED), ("", NO_MOVE)])
-def test_running_out_of_new_positions_is_told_apart_from_having_no_move(stock, end):
-    table = Table(
-        "Canfield",
-        {"prune": True, "draw": 2, "spaces": "none", "auto_fill": "none"},
-        tableau=["... KS"],
-        foundations=up_to("KC KD QH -"),
-        waste="KH",
-        stock=stock,
-        base_rank="A",
-    )
-    table.play("KH>f3", *["deal"] * bool(stock))
-    assert table.info["end"] == end
+def test_a_stock_that_offers_nothing_goes_round_until_the_stall_limit():
+    def table(stock):
+        return Table(
+            "Canfield",
+            {"prune": True, "draw": 2, "spaces": "none", "auto_fill": "none", "stall_limit": 6},
+            tableau=["... KS"],
+            foundations=up_to("KC KD QH -"),
+            waste="KH",
+            stock=stock,
+            base_rank="A",
+        ).play("KH>f3")
+
+    assert table("").info["end"] == NO_MOVE
+    assert table("2S 4S").play("deal", *["redeal", "deal"] * 3).info["end"] == STALLED
+
+
+def test_a_corner_has_a_way_back_out():
+    env, rng, corners = SolitaireEnv("TowersOfHanoi"), rng_for("corners"), 0
+    for deal in range(40):
+        _, info = env.reset(options={"deal": deal})
+        seen = set()
+        while not info["end"]:
+            seen.add(canonical(env.state))
+            observation, *_, info = env.step(random_action(info["action_mask"], rng))
+            corners += canonical(env.state) in seen
+        stall = int.from_bytes(observation[-1, 3:5].tobytes(), "little")
+        assert info["is_success"] or stall == env.tables.stall_limit
+    assert corners

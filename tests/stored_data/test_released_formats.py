@@ -9,7 +9,7 @@ import json
 import shutil
 from pathlib import Path
 
-from solitaire_agents import benchmark, evaluate, load_game, load_results
+from solitaire_agents import benchmark, evaluate, load_game, load_results, solve
 from solitaire_agents.policy.file import Policy
 from solitaire_agents.training import resume
 
@@ -62,6 +62,14 @@ def test_a_replay_opens():
     replay = load_game(RELEASE / "replay.json")
     assert [move for move, _ in replay.states()] == CONTENTS["replay"]["moves"]
     assert replay.env().position() == CONTENTS["replay"]["position"]
+
+
+def test_a_game_that_ended_in_a_corner_can_now_be_won():
+    env = load_game(RELEASE / "replay.json").env()
+    assert not env.state.end
+    for action in solve(env, nodes=10**6).actions:
+        *_, info = env.step(action)
+    assert info["is_success"]
 
 
 def test_results_open_and_their_games_replay():

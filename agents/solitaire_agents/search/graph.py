@@ -10,7 +10,7 @@ from solitaire_agents.policy.network import evaluate
 from solitaire_agents.search.keys import history_key, layout_key
 from solitaire_agents.search.outcomes import sample_outcome
 from solitaire_agents.search.records import CACHED_MOVES, Edge, Node, Work
-from solitaire_gym.engine.constants import IRREVERSIBLE, NEW_CARD, RUNNING, WON
+from solitaire_gym.engine.constants import CORNERED, IRREVERSIBLE, NEW_CARD, RUNNING, WON
 from solitaire_gym.engine.episode import judge, take_turn
 from solitaire_gym.engine.jit import entry, inline, routine
 from solitaire_gym.engine.move_list import move_action
@@ -36,7 +36,8 @@ def _open_node(
     judge(s, r, moves)
     node.first_edge, node.edges, node.visits = work.edges, 0, 1
     node.value = node.estimate = s.score / r.top_score + (s.end == WON)
-    if s.end != RUNNING:
+    # Going into a corner and out again gains nothing, so only the root looks beyond one.
+    if s.end != RUNNING or (s.news & CORNERED and work.edges):
         return
 
     features, embedded, logits = workspace
