@@ -3,10 +3,7 @@
 import difflib
 import reprlib
 from collections.abc import Collection, Iterable
-from numbers import Integral
-from typing import TypeVar
-
-import numpy as np
+from typing import Any, TypeVar
 
 T = TypeVar("T")
 
@@ -16,23 +13,39 @@ def require(holds: object, rule: str) -> None:
         raise ValueError(rule)
 
 
+def plain(value: Any) -> Any:
+    """Python's own number or flag for a NumPy scalar, or for an array or tensor with no axes."""
+    return value.item() if getattr(value, "shape", None) == () else value
+
+
 def whole_number(name: str, value: object, low: int, high: int) -> int:
-    if isinstance(value, bool) or not isinstance(value, Integral) or not low <= int(value) <= high:
+    number = plain(value)
+    if isinstance(number, bool) or not isinstance(number, int) or not low <= number <= high:
         raise ValueError(
             f"{name} must be a whole number from {low} to {high}, not {reprlib.repr(value)}"
         )
-    return int(value)
+    return int(number)
+
+
+def number(name: str, value: object, most: float, zero: bool = False) -> float:
+    given = plain(value)
+    real = isinstance(given, int | float) and not isinstance(given, bool)
+    if real and (0 < given <= most or (zero and given == 0)):
+        return float(given)
+    least = "from 0" if zero else "above 0 and up"
+    raise ValueError(f"{name} must be a number {least} to {most:g}, not {reprlib.repr(value)}")
 
 
 def flag(name: str, value: object) -> bool:
-    if not isinstance(value, bool | np.bool_):
+    if not isinstance(plain(value), bool):
         raise ValueError(f"{name} must be True or False, not {reprlib.repr(value)}")
     return bool(value)
 
 
 def one_of(name: str, value: object, choices: Collection[T]) -> T:
+    given = plain(value)
     for choice in choices:
-        if isinstance(value, str | Integral) and not isinstance(value, bool) and value == choice:
+        if isinstance(given, str | int) and not isinstance(given, bool) and given == choice:
             return choice
     listed = ", ".join(map(repr, choices))
     raise ValueError(f"{name} must be one of {listed}, not {reprlib.repr(value)}")

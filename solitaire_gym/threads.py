@@ -1,16 +1,24 @@
-"""Spreading a kernel's rows over threads.
+"""Spreading a kernel's rows over threads, and keeping a user's threads apart.
 
 Numba's own `prange` is not used: its OpenMP layer aborts forked children, and its workqueue layer
 aborts when two threads call it.
 """
 
 import os
+from _thread import RLock
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from typing import Any
 
 MAX_THREADS = 256
+
+
+class Lock(RLock):  # type: ignore[misc]
+    """Makes threads take turns with its owner. A copy of the owner gets a lock of its own."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Lock, ()
 
 
 @cache

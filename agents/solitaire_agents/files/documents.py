@@ -1,7 +1,6 @@
 """Small versioned JSON files."""
 
 import json
-import os
 import reprlib
 from collections import Counter
 from collections.abc import Collection, Mapping
@@ -9,9 +8,9 @@ from pathlib import Path
 from typing import IO, Any, TypeVar
 
 from solitaire_gym.checks import suggestion
+from solitaire_gym.storage import FilePath, write_atomically
 
 T = TypeVar("T")
-FilePath = str | os.PathLike[str]
 
 MAX_FILE_BYTES = 1 << 20
 VERSION = 1
@@ -109,9 +108,4 @@ def write_document(
 ) -> None:
     """Write the whole file, or leave the earlier one as it was."""
     check_destination(path, kind)
-    draft = Path(f"{os.fspath(path)}.{os.getpid()}.part")
-    try:
-        draft.write_text(to_json(header(kind) | dict(fields), indent=indent) + "\n", "utf-8")
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+    write_atomically(path, (to_json(header(kind) | dict(fields), indent=indent) + "\n").encode())

@@ -7,11 +7,11 @@ from typing import IO, Any
 
 from solitaire_agents.files import documents
 from solitaire_agents.files.boards import read_board
-from solitaire_agents.files.documents import FilePath
 from solitaire_agents.files.replays import Replay
 from solitaire_gym import Game, find_game
 from solitaire_gym.options import OPTIONS
 from solitaire_gym.settings import split_keywords
+from solitaire_gym.storage import FilePath
 
 BOARD_GAME = "FreeCell"
 """The game of a text board, if none is named."""

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from typing import Any, Self
 
 from solitaire_agents.files import documents
-from solitaire_agents.files.documents import FilePath
 from solitaire_gym import Game, GameState, SolitaireEnv, find_game
 from solitaire_gym.settings import split_keywords
+from solitaire_gym.storage import FilePath
 
 MAX_MOVES = 100_000
 

@@ -1,5 +1,6 @@
 """Policies on disk: safetensors with versioned metadata, so loading one runs no code."""
 
+import hashlib
 import json
 import os
 from collections.abc import Mapping
@@ -13,10 +14,12 @@ import safetensors.numpy
 
 from solitaire_gym.engine.records import Array
 from solitaire_gym.features import layout
+from solitaire_gym.storage import write_atomically
 
 VERSION = 1
 MAX_WIDTH = 512
 MAX_BYTES = 64 * 2**20
+_ZIP_MARK = b"PK\x03\x04"
 _FEATURES = {
     "version": layout.VERSION,
     "move": list(layout.MOVE_FEATURES),
@@ -45,19 +48,11 @@ def is_sound(tensor: Array) -> bool:
     return tensor.dtype.kind == "f" and bool((np.abs(tensor) < 1e4).all())
 
 
-def write_atomically(path: Path, data: bytes) -> None:
-    """A kill or a full disk leaves the earlier file as it was."""
-    partial = path.with_name(f".{path.name}.partial")
-    try:
-        with partial.open("wb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        partial.replace(path)
-    except OSError as error:
-        raise OSError(error.errno, error.strerror, str(path)) from None
-    finally:
-        partial.unlink(missing_ok=True)
+def _checksum(tensors: Mapping[str, Array], metadata: Mapping[str, str]) -> str:
+    digest = hashlib.sha256(json.dumps(dict(metadata), sort_keys=True).encode())
+    for name, tensor in sorted(tensors.items()):
+        digest.update(f"{name} {tensor.dtype} {tensor.shape}".encode() + tensor.tobytes())
+    return digest.hexdigest()
 
 
 def write_tensors(
@@ -67,6 +62,7 @@ def write_tensors(
     metadata = {name: json.dumps(value, default=np.generic.item) for name, value in facts.items()}
     metadata |= {"format": f"solitaire-gym {kind}", "version": str(VERSION)}
     arrays = {name: np.asarray(tensor, order="C") for name, tensor in tensors.items()}
+    metadata["checksum"] = _checksum(arrays, metadata)
     write_atomically(path, safetensors.numpy.save(arrays, metadata))
 
 
@@ -74,12 +70,20 @@ def read_tensors(path: Path, kind: str) -> tuple[dict[str, Array], dict[str, Any
     """The tensors and facts of a file that `write_tensors` wrote for today's features."""
     if path.stat().st_size > MAX_BYTES or not path.is_file():
         raise ValueError(f"{path} is not a {kind}, which is a file of at most 64 MB.")
+    with path.open("rb") as stream:
+        if stream.read(4) == _ZIP_MARK:
+            raise ValueError(
+                f"{path} is a zip archive, as Stable-Baselines3 saves a model, and not a "
+                "safetensors file. Loading a model can run code, so do that in a module of your "
+                "own, as `model = MaskablePPO.load(...)`, and give --agent my_module:model."
+            )
     try:
         with safetensors.safe_open(path, "numpy") as file:
             metadata = file.metadata() or {}
-            ours = metadata.pop("format", None) == f"solitaire-gym {kind}"
+            checksum = metadata.pop("checksum", None)  # The first release wrote none.
+            ours = metadata.get("format") == f"solitaire-gym {kind}"
             tensors = {name: file.get_tensor(name) for name in (file.keys() if ours else ())}
-        facts = {name: json.loads(text) for name, text in metadata.items() if ours}
+        facts = {name: json.loads(metadata[name]) for name in metadata.keys() - {"format"} if ours}
     except (safetensors.SafetensorError, ValueError, TypeError, RecursionError) as error:
         raise ValueError(f"{path} is damaged, or is not a safetensors file: {error}") from None
     if not ours:
@@ -90,6 +94,11 @@ def read_tensors(path: Path, kind: str) -> tuple[dict[str, Array], dict[str, Any
         )
     if facts.get("features") != _FEATURES:
         raise ValueError(f"{path} was trained on other features than this release computes.")
+    if checksum not in (None, _checksum(tensors, metadata)):
+        raise ValueError(f"{path} is damaged: its contents do not match its checksum.")
+    for name, tensor in tensors.items() if checksum is None else ():
+        if name.endswith(".weight") and not tensor.any():
+            raise ValueError(f"{path} is damaged: all of its tensor {name} is zero.")
     return tensors, facts
 
 

@@ -13,6 +13,7 @@ from solitaire_gym.engine.constants import WON
 from solitaire_gym.engine.jit import entry
 from solitaire_gym.engine.records import Array
 from solitaire_gym.features.observing import observe_packed
+from solitaire_gym.starts import deal_set
 from solitaire_gym.tables.build import Tables
 
 _GAMES_AT_ONCE = 1024
@@ -66,7 +67,7 @@ class ScoringAgent(ABC):
 
     def _play(self, deals: Sequence[int], outcomes: Outcomes) -> None:
         batch = Batch(self.tables, len(deals), None, 1)
-        batch.reset((), dict(enumerate(map(int, deals))))
+        batch.reset(starts=deal_set(deals))
         places, running = np.arange(len(deals)), np.ones(len(deals), bool)
         while running.any():
             # A finished game is dealt anew and ignored, until enough are to be worth dropping.

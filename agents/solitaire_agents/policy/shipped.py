@@ -16,7 +16,11 @@ GENERALIST = "generalist"
 @cache
 def shipped_policies() -> dict[str, Policy]:
     """By name, which is also the name of the config that trained each."""
-    return {path.stem: Policy.load(path) for path in sorted(WEIGHTS.glob("*.safetensors"))}
+    policies = {path.stem: Policy.load(path) for path in sorted(WEIGHTS.glob("*.safetensors"))}
+    for policy in policies.values():
+        for tensor in policy.tensors.values():
+            tensor.flags.writeable = False  # Every agent of the process shares them.
+    return policies
 
 
 def trained_tables(policy: Policy, tables: Tables) -> Tables | None:
