@@ -9,15 +9,20 @@ from gymnasium.error import ResetNeeded
 
 from solitaire_gym.checks import whole_number
 from solitaire_gym.engine import kernels
-from solitaire_gym.engine.constants import NEXT_DEAL, RUNNING, SKIP
+from solitaire_gym.engine.constants import NEXT_DEAL, RUNNING, SKIP, THIS_DEAL
 from solitaire_gym.engine.records import STATE, Array
+from solitaire_gym.mask_watch import MaskWatch
 from solitaire_gym.observations import Observation, observe, piles_shape
-from solitaire_gym.starts import Start, deal_set, seed_streams, set_up
+from solitaire_gym.starts import Start, checked_seed, deal_set, seed_streams, set_up
 from solitaire_gym.state import GameState, action_masks, checked_action
 from solitaire_gym.tables.build import Tables
-from solitaire_gym.threads import MAX_THREADS, run_in_shares
+from solitaire_gym.threads import MAX_THREADS, Lock, run_in_shares
 
 MAX_GAMES = 2**20
+
+Seeds = int | Sequence[int | None] | Array
+Starts = Array | Mapping[int, Start] | None
+"""A checked deal number for every game; or by game, starts that take the place of its next deal."""
 
 
 class Step(NamedTuple):
@@ -61,6 +66,11 @@ class Batch:
         self.deals = deal_set(deals)
         self.records = _aligned_states(self.size)
         self.started = False
+        self.lock = Lock()
+        """Held while the games change. A caller holds it to make several calls one."""
+        self._seeds: Array | None = None
+        self._first_seed: int | None = None
+        self._watch = MaskWatch()
         self._strict = tables.settings.illegal_action == "raise"
         self._shows_piles = tables.settings.observation == "piles"
         self._piles_shape = piles_shape(tables)
@@ -70,37 +80,74 @@ class Batch:
         self.__dict__.update(state, records=state["records"].view(STATE))
 
     def state(self, row: int) -> GameState:
-        """One game, sharing the batch's memory."""
+        """A copy of one game."""
         self._require_started()
         row = whole_number("the environment's index", row, 0, self.size - 1)
-        return GameState(self.tables, self.records[row : row + 1])
+        with self.lock:
+            return GameState(self.tables, self.records[row : row + 1]).copy()
 
     def masks(self) -> Array:
         self._require_started()
-        return action_masks(self.tables, self.records)
+        with self.lock:
+            return action_masks(self.tables, self.records)
 
     def _require_started(self) -> None:
         if not self.started:
             raise ResetNeeded("Call reset() first, on every environment.")
 
+    @property
+    def seeds(self) -> Array:
+        """The seed of each game's stream of deals. A batch that was given none draws its own."""
+        if self._seeds is None:
+            first = self._first_seed = int(np.random.default_rng().integers(2**62))
+            self._seeds = np.arange(first, first + self.size).astype(object)
+            seed_streams(self.records, np.arange(self.size), self._seeds)
+        return self._seeds
+
+    @property
+    def replaying_seed(self) -> int | tuple[int, ...]:
+        """What to seed the batch with to have the same deals again: one number, if one will do."""
+        seeds = self.seeds
+        return tuple(seeds) if self._first_seed is None else self._first_seed
+
+    def seed(self, seed: Seeds, rows: Array) -> None:
+        """Seed the games with these numbers: game `i` with `seed + i`, or with `seed[i]`."""
+        first = None
+        if isinstance(seed, Sequence | np.ndarray):
+            given = {row: checked_seed(seed[row]) for row in rows.tolist() if seed[row] is not None}
+            rows, seeds = np.array(list(given), np.int64), np.array(list(given.values()), object)
+        else:
+            first = checked_seed(seed)
+            seeds = rows.astype(object) + first
+        if len(rows):
+            with self.lock:
+                self.seeds[rows], self._first_seed = (
+                    seeds,
+                    first if len(rows) == self.size else None,
+                )
+                seed_streams(self.records, rows, seeds)
+
     def reset(
-        self, seeds: Sequence[int | None], starts: Mapping[int, Start], rows: Array | None = None
+        self, seed: Seeds | None = None, starts: Starts = None, rows: Array | None = None
     ) -> Step:
-        """Start all games, or those where `rows` is true, from `starts` or their next deals."""
-        if rows is None or rows.all():
-            rows = np.ones(self.size, bool)
+        """Start all games, or those with the numbers in `rows`. The result has every game."""
+        if rows is None or len(rows) == self.size:
+            rows = np.arange(self.size)
         else:
             self._require_started()
-        given = {row: seed for row, seed in enumerate(seeds) if seed is not None and rows[row]}
-        if not self.started and len(given) < self.size:
-            given = dict(enumerate(np.random.default_rng().integers(2**63, size=self.size))) | given
-        seed_streams(self.records, given)
-        commands = np.where(rows, NEXT_DEAL, SKIP)
-        for row, start in starts.items():
-            if rows[row]:
-                commands[row] = set_up(self.tables, self.records[row : row + 1], start)
-        self.started = True
-        return self._run(self.records, commands, False, self.threads)
+        with self.lock:
+            if seed is not None:
+                self.seed(seed, rows)
+            _ = self.seeds
+            commands = np.full(self.size, SKIP)
+            if isinstance(starts, np.ndarray):
+                self.records["deal"][rows], commands[rows] = starts[rows], THIS_DEAL
+            else:
+                commands[rows] = NEXT_DEAL
+                for row, start in (starts or {}).items():
+                    commands[row] = set_up(self.tables, self.records[row : row + 1], start)
+            self.started = True
+            return self._run(self.records, commands, False, self.threads)
 
     def step(self, actions: Any, autoreset: bool) -> Step:
         """With `autoreset` a finished game ignores its action and is dealt anew. An action that is
@@ -113,12 +160,16 @@ class Batch:
                 f"not {reprlib.repr(actions)}."
             )
         commands = given.astype(np.int64)
-        row = kernels.first_refused(
-            self.records, commands, self.tables.actions, self._strict, autoreset
-        )
-        if row >= 0:
-            self._refuse(row, int(given[row]))
-        return self._run(self.records, commands, autoreset, self.threads)
+        with self.lock:
+            row = kernels.first_refused(
+                self.records, commands, self.tables.actions, self._strict, autoreset
+            )
+            if row >= 0:
+                self._refuse(row, int(given[row]))
+            step = self._run(self.records, commands, autoreset, self.threads)
+            if self._watch.active:
+                self._watch.note(int(step.illegal.sum()), self.size)
+        return step
 
     def _refuse(self, row: int, action: int) -> None:
         try:
@@ -132,9 +183,10 @@ class Batch:
     def redeal(self, rows: Array) -> Step:
         """Start the next deal in the games with these numbers. The result has their rows only."""
         memory = self.records.view(np.uint8).reshape(self.size, -1)
-        games = memory[rows]
-        step = self._run(games.ravel().view(STATE), np.full(len(rows), NEXT_DEAL), False, 1)
-        memory[rows] = games
+        with self.lock:
+            games = memory[rows]
+            step = self._run(games.ravel().view(STATE), np.full(len(rows), NEXT_DEAL), False, 1)
+            memory[rows] = games
         return step
 
     def _run(self, records: Array, commands: Array, autoreset: bool, threads: int) -> Step:

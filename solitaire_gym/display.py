@@ -68,21 +68,20 @@ def picture_of(state: GameState) -> Array:
 
 
 class Display:
-    """Renders in one mode, and owns the window if that mode has one."""
+    """Renders, and owns the window of the "human" mode."""
 
-    def __init__(self, mode: str | None) -> None:
-        self.mode = mode
+    def __init__(self) -> None:
         self._window: Any = None
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Display, (self.mode,)
+        return Display, ()
 
-    def render(self, state: GameState) -> str | Array | None:
-        if self.mode == "ansi":
+    def render(self, state: GameState, mode: str | None) -> str | Array | None:
+        if mode == "ansi":
             return text_of(state)
-        if self.mode == "rgb_array":
+        if mode == "rgb_array":
             return picture_of(state)
-        if self.mode == "human":
+        if mode == "human":
             from solitaire_gym.rendering.window import Window
 
             self._window = self._window or Window(state.tables.game.name, RENDER_FPS)

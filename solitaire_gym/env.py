@@ -13,17 +13,20 @@ from solitaire_gym.display import METADATA, Display, checked_mode, picture_of
 from solitaire_gym.engine import kernels
 from solitaire_gym.engine.constants import NEXT_DEAL, RUNNING, STEP_LIMIT, THIS_DEAL, WON
 from solitaire_gym.engine.records import RULES, STATE, Array
+from solitaire_gym.mask_watch import MaskWatch
 from solitaire_gym.observations import Observation, observation_space, observe, piles_shape, select
 from solitaire_gym.positions.reading import Position
 from solitaire_gym.registry import find_game
 from solitaire_gym.rules import Game
 from solitaire_gym.settings import split_keywords
-from solitaire_gym.starts import deal_set, read_start, seed_streams, set_up
+from solitaire_gym.starts import checked_seed, deal_set, read_start, seed_streams, set_up
 from solitaire_gym.state import GameState, checked_action
 from solitaire_gym.tables.build import build_tables
+from solitaire_gym.threads import Lock
 from solitaire_gym.view import View
 
 _NOT_STARTED = -1
+_ASSIGNED = -1  # Gymnasium's `np_random_seed`, once `np_random` has been given a generator
 
 
 @cache
@@ -31,7 +34,7 @@ def _step_kernel() -> Callable[..., tuple[float, int, int, bool]]:
     """`kernels.step_one` without Numba's dispatch on types, which costs a fifth of a step."""
     arrays = [
         np.empty(0, STATE),
-        np.empty(0, RULES),
+        np.frombuffer(bytes(RULES.itemsize), RULES),
         np.empty((0, 0), np.uint8),
         np.empty(0, np.int8),
     ]
@@ -62,7 +65,7 @@ class SolitaireEnv(gym.Env[Observation, Any]):
         self.observation_space = observation_space(self.tables)
         self.action_space = gym.spaces.Discrete(self.tables.actions)
         self._deals = deal_set(deals)
-        self._display = Display(self.render_mode)
+        self._display, self._lock, self._watch = Display(), Lock(), MaskWatch()
         self._state = GameState(self.tables)
         self._end = self._deal = _NOT_STARTED
         # Worked out once: `step` takes about a microsecond in all.
@@ -81,27 +84,33 @@ class SolitaireEnv(gym.Env[Observation, Any]):
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
         start, records = read_start(self.tables, options), self._state.records
-        if seed is not None:
-            seed_streams(records, {0: seed})
-            super().reset(seed=int(seed))
-        elif self._end == _NOT_STARTED:
-            seed_streams(records, {0: self.np_random.integers(2**63)})
-        command = set_up(self.tables, records, start)
-        if command == NEXT_DEAL:
-            self._deal, command = kernels.draw_deal(records, self._deals), THIS_DEAL
-        else:
-            self._deal = start if isinstance(start, int) else -1
-        observation, _, _, _, info = self._run(command)
+        with self._lock:
+            if seed is not None:
+                super().reset(seed=checked_seed(seed))
+            if self.np_random_seed == _ASSIGNED:
+                seed_streams(records, [0], [int(self.np_random.integers(2**63))])
+            elif seed is not None or self._end == _NOT_STARTED:
+                seed_streams(records, [0], [self.np_random_seed])
+            command = set_up(self.tables, records, start)
+            if command == NEXT_DEAL:
+                self._deal, command = kernels.draw_deal(records, self._deals), THIS_DEAL
+            else:
+                self._deal = start if isinstance(start, int) else -1
+            observation, _, _, _, info = self._run(command)
         return observation, info
 
     def step(self, action: Any) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
-        if self._end != RUNNING:
-            raise gym.error.ResetNeeded("No game is running: call reset() before step().")
-        if type(action) is not int or not 0 <= action < self._actions:
-            action = checked_action(self.tables, action)
-        if self._strict:
-            self._state.require_allowed(action)
-        return self._run(action)
+        with self._lock:
+            if self._end != RUNNING:
+                raise gym.error.ResetNeeded("No game is running: call reset() before step().")
+            if type(action) is not int or not 0 <= action < self._actions:
+                action = checked_action(self.tables, action)
+            if self._strict:
+                self._state.require_allowed(action)
+            result = self._run(action)
+            if self._watch.active:
+                self._watch.note(result[4]["illegal_action"], 1)
+            return result
 
     def _run(self, command: int) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
         records = self._state.records
@@ -143,7 +152,9 @@ class SolitaireEnv(gym.Env[Observation, Any]):
     def clone(self) -> Self:
         """An independent copy, which will also draw the same later deals."""
         twin = copy.copy(self)
-        twin._state, twin._display = self._state.copy(), Display(self.render_mode)
+        with self._lock:
+            twin._state, twin._end, twin._deal = self._state.copy(), self._end, self._deal
+        twin._display, twin._lock, twin._watch = Display(), Lock(), copy.copy(self._watch)
         twin.action_space = copy.copy(self.action_space)
         twin.observation_space = copy.copy(self.observation_space)
         for part in (twin, twin.action_space, twin.observation_space):
@@ -151,7 +162,7 @@ class SolitaireEnv(gym.Env[Observation, Any]):
         return twin
 
     def render(self) -> Any:
-        return self._display.render(self.state)
+        return self._display.render(self.state.copy(), self.render_mode)
 
     def close(self) -> None:
         self._display.close()

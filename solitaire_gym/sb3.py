@@ -2,23 +2,26 @@
 
 import time
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import gymnasium as gym
 import numpy as np
+from gymnasium.envs.registration import EnvSpec
 
 from solitaire_gym.batch import Batch, Step
+from solitaire_gym.checks import flag
 from solitaire_gym.display import METADATA, checked_mode, picture_of
 from solitaire_gym.engine.constants import STEP_LIMIT
 from solitaire_gym.engine.records import Array
 from solitaire_gym.extras import needs_extra
+from solitaire_gym.members import Members
 from solitaire_gym.observations import Observation, assign, observation_space, select
-from solitaire_gym.registry import find_game
+from solitaire_gym.registry import all_games, env_id, find_game
 from solitaire_gym.rules import Game
 from solitaire_gym.settings import split_keywords
 from solitaire_gym.starts import read_start
 from solitaire_gym.tables.build import build_tables
-from solitaire_gym.view import View
 
 with needs_extra("train"):
     from stable_baselines3.common.monitor import Monitor
@@ -30,6 +33,9 @@ class SolitaireVecEnv(VecEnv):
 
     To keep steps cheap, a running game's info is empty unless its action was illegal. A finished
     game's has the usual keys, `terminal_observation`, and the `episode` record of SB3's `Monitor`.
+
+    Observations are `float32`, because SB3 stores them in the type of their space, also after a
+    wrapper such as `VecNormalize` has changed them. With `floats=False` they stay as they are.
     """
 
     def __init__(
@@ -39,19 +45,22 @@ class SolitaireVecEnv(VecEnv):
         num_threads: int = 1,
         render_mode: str | None = None,
         deals: Sequence[int] | Array | None = None,
+        floats: bool = True,
         **keywords: Any,
     ) -> None:
         self.tables = build_tables(*split_keywords(find_game(game), keywords))
         self.game, self.settings = self.tables.game, self.tables.settings
         self.batch = Batch(self.tables, n_envs, deals, num_threads)
         self.render_mode = checked_mode(render_mode)
+        self._floats, space = flag("floats", floats), observation_space(self.tables)
+        self._members = Members(self, self.batch, spec=_spec(find_game(game), keywords))
         super().__init__(
             self.batch.size,
-            observation_space(self.tables),
+            _float_space(space) if floats else space,
             gym.spaces.Discrete(self.tables.actions),
         )
         self.metadata = dict(METADATA)
-        self._returns, self._lengths = np.zeros(n_envs), np.zeros(n_envs, np.int64)
+        self._returns, self._lengths = np.zeros(self.num_envs), np.zeros(self.num_envs, int)
         self._actions: Any = None
         self._began = time.time()
 
@@ -64,7 +73,19 @@ class SolitaireVecEnv(VecEnv):
         self._reset_options()
         self._returns[:] = self._lengths[:] = 0
         self.reset_infos = _infos(step, np.arange(self.num_envs))
-        return step.observations
+        if self.render_mode == "human":
+            self.render()
+        return self._typed(step.observations)
+
+    def _typed(self, observations: Observation) -> Observation:
+        if isinstance(observations, dict):
+            return {key: self._typed(part) for key, part in observations.items()}
+        return observations.astype(np.float32) if self._floats else observations
+
+    def step(self, actions: Array) -> tuple[Observation, Array, Array, list[dict[str, Any]]]:
+        with self.batch.lock:
+            self.step_async(actions)
+            return self.step_wait()
 
     def step_async(self, actions: Array) -> None:
         self._actions = actions
@@ -84,10 +105,13 @@ class SolitaireVecEnv(VecEnv):
             assign(step.observations, finished, fresh.observations)
             for row, info in zip(finished.tolist(), _infos(fresh, slice(None)), strict=True):
                 self.reset_infos[row] = info
-        return step.observations, step.rewards.astype(np.float32), dones, infos
+        if self.render_mode == "human":
+            self.render()
+        return self._typed(step.observations), step.rewards.astype(np.float32), dones, infos
 
     def _close_episodes(self, step: Step, rows: Array, infos: list[dict[str, Any]]) -> None:
-        final, seconds = select(step.observations, rows), round(time.time() - self._began, 6)
+        final = self._typed(select(step.observations, rows))
+        seconds = round(time.time() - self._began, 6)
         totals = zip(
             rows.tolist(), self._returns[rows].tolist(), self._lengths[rows].tolist(), strict=True
         )
@@ -107,20 +131,14 @@ class SolitaireVecEnv(VecEnv):
         if method_name == "action_masks":
             masks = self.action_masks()
             return masks if indices is None else masks[list(self._get_indices(indices))]
-        states = [self.batch.state(row) for row in self._get_indices(indices)]
-        if method_name == "view":
-            return [View(state) for state in states]
-        if method_name not in ("position", "describe"):
-            raise AttributeError(f"The games in a batch have no method {method_name!r}.")
-        return [getattr(state, method_name)(*args, **kwargs) for state in states]
+        return [method(*args, **kwargs) for method in self.get_attr(method_name, indices)]
 
     def get_attr(self, attr_name: str, indices: VecEnvIndices = None) -> list[Any]:
-        return [getattr(self, attr_name)] * len(list(self._get_indices(indices)))
+        return self._members.get(attr_name, self._get_indices(indices))
 
     def set_attr(self, attr_name: str, value: Any, indices: VecEnvIndices = None) -> None:
-        if len(set(self._get_indices(indices))) != self.num_envs:
-            raise ValueError("The games in a batch share their attributes: set one for them all.")
-        setattr(self, attr_name, value)
+        rows = list(self._get_indices(indices))
+        self._members.set(attr_name, rows, [value] * len(rows))
 
     def env_is_wrapped(
         self, wrapper_class: type[gym.Wrapper[Any, Any, Any, Any]], indices: VecEnvIndices = None
@@ -131,8 +149,28 @@ class SolitaireVecEnv(VecEnv):
     def get_images(self) -> list[Array | None]:
         return [picture_of(self.batch.state(row)) for row in range(self.num_envs)]
 
+    def render(self, mode: str | None = None) -> Any:
+        """In the "ansi" mode, the games' texts one after another; otherwise as SB3 renders."""
+        if self.render_mode == "ansi" and mode in (None, "ansi"):
+            return "\n".join(self.env_method("render"))
+        return super().render(mode)
+
     def close(self) -> None:
-        """A batch holds nothing but memory."""
+        self._members.close()
+
+
+def _spec(game: Game, keywords: dict[str, Any]) -> EnvSpec | None:
+    """What `gym.make` takes to make one such game, if it is registered."""
+    if game not in all_games():
+        return None
+    spec = gym.spec(env_id(game))
+    return replace(spec, kwargs=spec.kwargs | keywords)
+
+
+def _float_space(space: Any) -> gym.Space[Any]:
+    if isinstance(space, gym.spaces.Dict):
+        return gym.spaces.Dict([(key, _float_space(part)) for key, part in space.items()])
+    return gym.spaces.Box(space.low.astype(np.float32), space.high.astype(np.float32))
 
 
 def _infos(step: Step, rows: Array | slice) -> list[dict[str, Any]]:

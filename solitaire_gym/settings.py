@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from typing import Any, Literal, get_args, get_origin
 
-from solitaire_gym.checks import flag, one_of, suggestion, whole_number
+from solitaire_gym.checks import flag, one_of, plain, suggestion, whole_number
 from solitaire_gym.options import OPTIONS, accepted_options, with_options
 from solitaire_gym.rules import Game
 
@@ -64,5 +64,5 @@ def split_keywords(game: Game, keywords: Mapping[str, Any]) -> tuple[Game, Setti
                 f"It takes: {', '.join(known)}."
             )
     options = {name: value for name, value in keywords.items() if name in OPTIONS}
-    settings = {name: value for name, value in keywords.items() if name in KEYWORDS}
+    settings = {name: plain(value) for name, value in keywords.items() if name in KEYWORDS}
     return with_options(game, options), Settings(**settings)

@@ -2,12 +2,12 @@
 
 import hashlib
 import reprlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
-from solitaire_gym.checks import suggestion, whole_number
+from solitaire_gym.checks import plain, suggestion, whole_number
 from solitaire_gym.engine import kernels
 from solitaire_gym.engine.constants import LAST_DEAL, LOADED, NEXT_DEAL, THIS_DEAL
 from solitaire_gym.engine.records import Array
@@ -22,7 +22,7 @@ Start = int | Layable | None
 """A deal's number, a checked position, or None for the next deal of the stream."""
 
 
-def deal_set(deals: Sequence[int] | Array | None) -> Array:
+def deal_set(deals: Sequence[int] | Array | None, name: str = "deals") -> Array:
     """The deals to draw from, as kernels take them: empty for all the training deals."""
     if deals is None:
         return np.empty(0, np.int64)
@@ -31,7 +31,7 @@ def deal_set(deals: Sequence[int] | Array | None) -> Array:
         or not 0 < len(deals[: MAX_DEAL_SET + 1]) <= MAX_DEAL_SET
     ):
         raise ValueError(
-            f"deals must list 1 to {MAX_DEAL_SET} deal numbers, not {reprlib.repr(deals)}"
+            f"{name} must list 1 to {MAX_DEAL_SET} deal numbers, not {reprlib.repr(deals)}"
         )
     numbers = np.asarray(deals)
     if (
@@ -41,23 +41,26 @@ def deal_set(deals: Sequence[int] | Array | None) -> Array:
         or numbers.max() > LAST_DEAL
     ):
         raise ValueError(
-            f"deals must be whole numbers from 0 to {LAST_DEAL}, not {reprlib.repr(deals)}"
+            f"{name} must be whole numbers from 0 to {LAST_DEAL}, not {reprlib.repr(deals)}"
         )
     return numbers.astype(np.int64)
 
 
-def _seed_word(seed: Any) -> int:
-    if isinstance(seed, bool) or not isinstance(seed, int | np.integer) or seed < 0:
+def checked_seed(seed: object) -> int:
+    number = plain(seed)
+    if isinstance(number, bool) or not isinstance(number, int) or number < 0:
         raise ValueError(f"A seed is a whole number, 0 or more, not {reprlib.repr(seed)}.")
-    if seed < 2**64:
-        return int(seed)
-    return int.from_bytes(hashlib.sha256(hex(seed).encode()).digest()[:8])
+    return number
 
 
-def seed_streams(records: Array, seeds: Mapping[int, Any]) -> None:
-    """Seed the deal streams of the given rows."""
-    words = np.array([_seed_word(seed) for seed in seeds.values()], np.uint64)
-    kernels.seed_streams(records, np.array(list(seeds), np.int64), words)
+def _seed_word(seed: int) -> int:
+    return seed if seed < 2**64 else int.from_bytes(hashlib.sha256(hex(seed).encode()).digest()[:8])
+
+
+def seed_streams(records: Array, rows: Sequence[int] | Array, seeds: Iterable[int]) -> None:
+    """Seed the deal streams of these rows, from checked seeds."""
+    words = np.fromiter(map(_seed_word, seeds), np.uint64, len(rows))
+    kernels.seed_streams(records, np.array(rows, np.int64), words)
 
 
 def copied_options(options: Mapping[str, Any] | None) -> dict[str, Any]:

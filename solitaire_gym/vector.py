@@ -8,15 +8,16 @@ import numpy as np
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
-from solitaire_gym.batch import Batch, Step
-from solitaire_gym.checks import whole_number
-from solitaire_gym.display import METADATA, Display, checked_mode
+from solitaire_gym.batch import Batch, Starts, Step
+from solitaire_gym.checks import one_of, plain, whole_number
+from solitaire_gym.display import METADATA, checked_mode
 from solitaire_gym.engine.records import Array
+from solitaire_gym.members import Members
 from solitaire_gym.observations import Observation, assign, batched, observation_space, select
 from solitaire_gym.registry import find_game
 from solitaire_gym.rules import Game
 from solitaire_gym.settings import MAX_STEP_LIMIT, split_keywords
-from solitaire_gym.starts import copied_options, read_start
+from solitaire_gym.starts import copied_options, deal_set, read_start
 from solitaire_gym.tables.build import Tables, build_tables
 from solitaire_gym.view import View
 
@@ -24,10 +25,17 @@ from solitaire_gym.view import View
 def _tables(game: Game | str, keywords: dict[str, Any], max_episode_steps: int | None) -> Tables:
     """`max_episode_steps` can only shorten episodes, as the wrapper that `gym.make` adds does."""
     tables = build_tables(*split_keywords(find_game(game), keywords))
-    if max_episode_steps is None or max_episode_steps == -1:
+    if plain(max_episode_steps) in (None, -1):
         return tables
     limit = whole_number("max_episode_steps", max_episode_steps, 1, MAX_STEP_LIMIT)
     return _tables(game, {**keywords, "step_limit": min(limit, tables.step_limit or limit)}, None)
+
+
+def _checked_autoreset(mode: object) -> AutoresetMode:
+    if isinstance(mode, AutoresetMode):
+        return mode
+    names = {name: each for each in AutoresetMode for name in (each.name, each.value)}
+    return names[one_of("autoreset_mode", mode, names)]
 
 
 def _with_presence(info: dict[str, Array], rows: Array) -> dict[str, Any]:
@@ -42,8 +50,6 @@ def _with_presence(info: dict[str, Array], rows: Array) -> dict[str, Any]:
 class SolitaireVectorEnv(VectorEnv[Observation, Array, Array]):
     """`num_envs` games of one kind. It takes the keywords of `SolitaireEnv`."""
 
-    _display = Display(None)  # Gymnasium 1.2 closes even an environment whose constructor raised.
-
     def __init__(
         self,
         game: Game | str,
@@ -57,7 +63,7 @@ class SolitaireVectorEnv(VectorEnv[Observation, Array, Array]):
     ) -> None:
         self.tables = _tables(game, keywords, max_episode_steps)
         self.game, self.settings = self.tables.game, self.tables.settings
-        self.autoreset_mode = AutoresetMode(autoreset_mode)
+        self.autoreset_mode = _checked_autoreset(autoreset_mode)
         self.render_mode = checked_mode(render_mode)
         self.metadata = {**METADATA, "autoreset_mode": self.autoreset_mode}
         self.batch = Batch(self.tables, num_envs, deals, num_threads)
@@ -66,7 +72,12 @@ class SolitaireVectorEnv(VectorEnv[Observation, Array, Array]):
         self.single_action_space = gym.spaces.Discrete(self.tables.actions)
         self.observation_space = batched(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
-        self._display = Display(self.render_mode)
+        self._members = Members(
+            self,
+            self.batch,
+            observation_space=self.single_observation_space,
+            action_space=self.single_action_space,
+        )
         self._everyone = np.ones(self.num_envs, bool)
 
     def reset(
@@ -78,27 +89,45 @@ class SolitaireVectorEnv(VectorEnv[Observation, Array, Array]):
         """A seed `s` gives game `i` the seed `s + i`. Options apply to every game that is reset;
         `options["reset_mask"]` says which those are, and `options["deal"]` may list one each."""
         options = copied_options(options)
-        rows = self._checked_rows(options.pop("reset_mask", self._everyone))
-        if isinstance(options.get("deal"), list | tuple | range | np.ndarray) and np.ndim(
-            options["deal"]
-        ):
-            deals = self._one_each("deal", options["deal"])
-            starts = [read_start(self.tables, {**options, "deal": deal}) for deal in deals]
-        else:
-            starts = [read_start(self.tables, options)] * self.num_envs if options else []
-        if isinstance(seed, int | np.integer):
-            seeds: Sequence[int | None] = range(seed, int(seed) + self.num_envs)
-        else:
-            seeds = () if seed is None else self._one_each("seed", seed)
-        step = self.batch.reset(seeds, dict(enumerate(starts)), rows)
-        if isinstance(seed, int | np.integer):
-            super().reset(seed=int(seed))
-        return step.observations, self._info(step)
+        chosen = self._checked_rows(options.pop("reset_mask", self._everyone))
+        rows, seed = np.flatnonzero(chosen), plain(seed)
+        if seed is not None and not isinstance(seed, int):
+            self._require_one_each("seed", seed)
+        with self.batch.lock:
+            step = self.batch.reset(seed, self._starts(options, rows), rows)
+            if seed is not None:
+                super().reset(seed=seed if isinstance(seed, int) else self.batch.seeds[0])
+        return step.observations, self._info(step, chosen)
 
-    def _one_each(self, name: str, values: Any) -> Any:
+    def _starts(self, options: dict[str, Any], rows: Array) -> Starts:
+        deal = plain(options.get("deal"))
+        if isinstance(deal, list | tuple | range) or np.ndim(deal):
+            self._require_one_each("deal", deal)
+            read_start(self.tables, {**options, "deal": 0})
+            return deal_set(deal if isinstance(deal, Sequence) else np.asarray(deal), "deal")
+        start = read_start(self.tables, options)
+        if isinstance(start, int):
+            return np.full(self.num_envs, start)
+        return None if start is None else dict.fromkeys(rows.tolist(), start)
+
+    def _require_one_each(self, name: str, values: Any) -> None:
         if np.shape(values) != (self.num_envs,):
             raise ValueError(f"{name} must be one whole number, or a list of {self.num_envs}.")
-        return values
+
+    @property
+    def np_random(self) -> np.random.Generator:
+        """Assigning a generator seeds every game's deals from it."""
+        return super().np_random
+
+    @np_random.setter
+    def np_random(self, value: np.random.Generator) -> None:
+        self.set_attr("np_random", value)
+        self._np_random = value
+
+    @property
+    def np_random_seed(self) -> Any:
+        """The `seed` with which `reset` gives these deals again: a number, or one for each game."""
+        return self.batch.replaying_seed
 
     def _checked_rows(self, mask: object) -> Array:
         rows = np.asarray(mask)
@@ -107,17 +136,18 @@ class SolitaireVectorEnv(VectorEnv[Observation, Array, Array]):
         return rows
 
     def step(self, actions: Array) -> tuple[Observation, Array, Array, Array, dict[str, Any]]:
-        step = self.batch.step(actions, self.autoreset_mode is AutoresetMode.NEXT_STEP)
-        restarts = self.autoreset_mode is AutoresetMode.SAME_STEP and step.ends.any()
-        final = self._restart(step) if restarts else {}
-        info = self._info(step)
+        with self.batch.lock:
+            step = self.batch.step(actions, self.autoreset_mode is AutoresetMode.NEXT_STEP)
+            restarts = self.autoreset_mode is AutoresetMode.SAME_STEP and step.ends.any()
+            final = self._restart(step) if restarts else {}
+        info = self._info(step, self._everyone)
         info.update(final)
         return step.observations, step.rewards, step.terminated, step.truncated, info
 
-    def _info(self, step: Step) -> dict[str, Any]:
+    def _info(self, step: Step, rows: Array) -> dict[str, Any]:
         if self.render_mode == "human":
-            self.render()
-        return _with_presence(step.info(), self._everyone)
+            self._members.render(0)
+        return _with_presence(step.info(), rows)
 
     def _restart(self, step: Step) -> dict[str, Any]:
         """Put the finished games' next deals into `step`, and return the info on how they ended."""
@@ -144,11 +174,27 @@ class SolitaireVectorEnv(VectorEnv[Observation, Array, Array]):
         """What the player of one game has seen."""
         return View(self.batch.state(index))
 
+    def call(self, name: str, *args: Any, **kwargs: Any) -> tuple[Any, ...]:
+        """Each game's attribute, or the result of its method, as from `SyncVectorEnv`."""
+        found = self._members.get(name, range(self.num_envs))
+        return tuple(each(*args, **kwargs) if callable(each) else each for each in found)
+
+    def get_attr(self, name: str) -> tuple[Any, ...]:
+        return self.call(name)
+
+    def set_attr(self, name: str, values: Any) -> None:
+        """One value for all the games, or a list with one for each."""
+        if not isinstance(values, list | tuple):
+            values = [values] * self.num_envs
+        if len(values) != self.num_envs:
+            raise ValueError(f"Give one value, or a list of {self.num_envs}, not {len(values)}.")
+        self._members.set(name, range(self.num_envs), values)
+
     def render(self) -> Any:
         """A frame for each game. The window of the "human" mode shows the first."""
-        shown = 1 if self.render_mode == "human" else self.num_envs
-        frames = tuple(self._display.render(self.batch.state(row)) for row in range(shown))
+        frames = self.call("render")
         return None if frames[0] is None else frames
 
     def close_extras(self, **kwargs: Any) -> None:
-        self._display.close()
+        if hasattr(self, "_members"):  # Gymnasium 1.2 closes even one whose constructor raised.
+            self._members.close()

@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any, get_args, get_type_hints
 
 from solitaire_gym import GameState, View
@@ -11,14 +11,31 @@ from solitaire_gym.settings import Settings
 from solitaire_gym.tables.build import Tables, build_tables
 
 
+@dataclass(frozen=True)
+class Model:
+    """What playing needs of an SB3 model: its policy, and its `VecNormalize` if it has one."""
+
+    policy: Any
+    normalizer: Any
+
+    @classmethod
+    def of(cls, model: Any) -> "Model":
+        if isinstance(model, Model):
+            return model
+        normalizer = getattr(model, "get_vec_normalize_env", lambda: None)()
+        return cls(getattr(model, "policy", model), normalizer)
+
+
 def is_model(agent: object) -> bool:
     """Whether it is an SB3 model or policy, judged without importing torch."""
     predicts = hasattr(agent, "predict") and hasattr(agent, "observation_space")
-    return predicts and not hasattr(agent, "act")
+    return isinstance(agent, Model) or (predicts and not hasattr(agent, "act"))
 
 
-def policy_of(model: Any) -> Any:
-    return getattr(model, "policy", model)
+def _shapes(space: Any) -> Any:
+    """The adapter's spaces differ from a single environment's only in their type."""
+    parts = getattr(space, "spaces", None)
+    return {key: _shapes(parts[key]) for key in parts} if isinstance(parts, dict) else space.shape
 
 
 def _ways_to_observe(tables: Tables) -> Iterator[Tables]:
@@ -33,11 +50,13 @@ class ModelAgent:
     """Plays a model's most likely allowed action, showing it the observation it was trained on."""
 
     def __init__(self, tables: Tables, model: Any) -> None:
-        self.model = model = policy_of(model)
+        self._model = Model.of(model)
+        model = self._model.policy
         self._masked = "action_masks" in inspect.signature(model.predict).parameters
         actions = getattr(model.action_space, "n", None)
         for candidate in _ways_to_observe(tables):
-            if (observation_space(candidate), tables.actions) == (model.observation_space, actions):
+            fits = _shapes(observation_space(candidate)) == _shapes(model.observation_space)
+            if fits and actions == tables.actions:
                 self._tables = candidate
                 return
         raise ValueError(
@@ -47,5 +66,7 @@ class ModelAgent:
 
     def act(self, view: View) -> int:
         observation = GameState(self._tables, view.records).observation()
+        if self._model.normalizer:
+            observation = self._model.normalizer.normalize_obs(observation)
         masks = {"action_masks": view.action_mask().astype(bool)} if self._masked else {}
-        return int(self.model.predict(observation, deterministic=True, **masks)[0])
+        return int(self._model.policy.predict(observation, deterministic=True, **masks)[0])

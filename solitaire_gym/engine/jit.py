@@ -59,20 +59,25 @@ def _folders(function: Callable[..., Any]) -> frozenset[Path]:
     return frozenset({Path(__file__).parent, *modules.values()})
 
 
-def entry(function: F) -> F:
+def entry(function: F, nogil: bool = True) -> F:
     """A kernel that Python calls. It releases the GIL.
 
     Numba's cache ignores edits to helpers in other files, so the cached name carries a hash of
     every folder that the kernel draws helpers from.
     """
     function.__qualname__ += "_" + _source_hash(_folders(function))
-    options = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+    options = {"nogil": nogil, "error_model": "numpy", "no_cfunc_wrapper": True}
     try:
         kernel = numba.njit(cache=True, **options)(function)
     except RuntimeError:  # No folder is writable.
         kernel = numba.njit(**options)(function)
     _entries.add(kernel)
     return cast(F, kernel)
+
+
+def brief_entry(function: F) -> F:
+    """An `entry` that keeps the GIL, so that no other thread sees its work half done."""
+    return entry(function, nogil=False)
 
 
 class _Announcer(event.Listener):  # type: ignore[misc]

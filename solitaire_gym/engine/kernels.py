@@ -7,7 +7,7 @@ from solitaire_gym.engine.constants import NEXT_DEAL, OUT, RUNNING, STEP_LIMIT, 
 from solitaire_gym.engine.dealing import clear_table
 from solitaire_gym.engine.episode import advance, is_allowed
 from solitaire_gym.engine.intrinsics import prefetch
-from solitaire_gym.engine.jit import entry
+from solitaire_gym.engine.jit import brief_entry, entry
 from solitaire_gym.engine.moves import move_of
 from solitaire_gym.engine.observing import write_cards, write_mask, write_piles
 from solitaire_gym.engine.piles import free_name, lay
@@ -20,7 +20,7 @@ from solitaire_gym.engine.records import (
 from solitaire_gym.engine.sampling import resample
 
 
-@entry
+@brief_entry
 def step_one(
     states: Array, rules: Array, command: int, piles: Array, mask: Array
 ) -> tuple[float, int, int, bool]:
@@ -88,7 +88,7 @@ def first_refused(states: Array, actions: Array, limit: int, strict: bool, autor
     return -1
 
 
-@entry
+@brief_entry
 def draw_deal(states: Array, deals: Array) -> int:
     states[0].deal = next_deal(states[0], deals)
     return states[0].deal
@@ -100,7 +100,7 @@ def seed_streams(states: Array, rows: Array, seeds: Array) -> None:
         states[rows[i]].stream = mix(seeds[i])
 
 
-@entry
+@brief_entry
 def lay_out(states: Array, rules: Array, cards: Array, counters: Array) -> None:
     """Set up a checked position. `cards` has rows of (pile or OUT, face, face down), and
     `counters` is base, redeals, mercis, misses and cards removed."""
@@ -118,7 +118,7 @@ def lay_out(states: Array, rules: Array, cards: Array, counters: Array) -> None:
             lay(s, r, pile, face, cards[i, 2] != 0)
 
 
-@entry
+@brief_entry
 def resampled(target: Array, source: Array, rules: Array, seed: int) -> None:
     copy_episode(target[0], source[0], rules[0])
     resample(target[0], rules[0], np.uint64(seed))
@@ -130,7 +130,7 @@ def observe_cards(states: Array, rules: Array, out: Array) -> None:
         write_cards(states[i], rules[0], out[i])
 
 
-@entry
+@brief_entry
 def decode(states: Array, rules: Array, action: int) -> int:
     """The move of an action in range, or -1 if it is masked."""
     return move_of(states[0], rules[0], action) if is_allowed(states[0], action) else -1

@@ -1,13 +1,15 @@
 """Frames saved as small files."""
 
-import os
+import io
 from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
 from solitaire_gym.rendering import art
+from solitaire_gym.storage import FilePath, write_atomically
 
 FASTEST_GIF = 50
 """Browsers slow down a GIF that asks for more frames a second."""
@@ -15,9 +17,7 @@ _LAST_FRAME_MS = 2000
 _LONGEST_FRAME_MS = 655_350
 
 
-def save_gif(
-    frames: Iterable[NDArray[np.uint8]], path: str | os.PathLike[str], fps: float = 4
-) -> None:
+def save_gif(frames: Iterable[NDArray[np.uint8]], path: FilePath, fps: float = 4) -> None:
     """Save "rgb_array" frames as a looping GIF that rests on the last one.
 
     All frames share one palette, so each is stored as just the pixels that changed.
@@ -31,12 +31,20 @@ def save_gif(
         raise ValueError("the frames of a GIF must all be the same size")
     durations = [min(round(1000 / fps), _LONGEST_FRAME_MS)] * len(images)
     durations[-1] = max(durations[-1], _LAST_FRAME_MS)
-    images[0].save(path, "GIF", save_all=True, append_images=images[1:], duration=durations, loop=0)
+    _save(
+        images[0], path, "GIF", save_all=True, append_images=images[1:], duration=durations, loop=0
+    )
 
 
-def save_png(frame: NDArray[np.uint8], path: str | os.PathLike[str]) -> None:
+def save_png(frame: NDArray[np.uint8], path: FilePath) -> None:
     """Save one "rgb_array" frame as a palette PNG."""
-    _in_palette(frame).save(path, "PNG", optimize=True)
+    _save(_in_palette(frame), path, "PNG", optimize=True)
+
+
+def _save(image: Image.Image, path: FilePath, kind: str, **options: Any) -> None:
+    data = io.BytesIO()
+    image.save(data, kind, **options)
+    write_atomically(path, data.getvalue())
 
 
 def _in_palette(frame: NDArray[np.uint8]) -> Image.Image:

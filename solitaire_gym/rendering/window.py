@@ -8,6 +8,8 @@ from types import ModuleType
 import numpy as np
 from numpy.typing import NDArray
 
+from solitaire_gym.extras import needs_extra
+
 
 def _pygame() -> ModuleType:
     os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
@@ -16,7 +18,8 @@ def _pygame() -> ModuleType:
     if sys.platform == "linux" and not {"DISPLAY", "WAYLAND_DISPLAY"} & os.environ.keys():
         # SDL would end up off screen anyway, but its search for a display prints errors.
         os.environ.setdefault("SDL_VIDEODRIVER", "dummy")
-    import pygame
+    with needs_extra("window"):
+        import pygame
 
     return pygame
 

@@ -359,7 +359,7 @@ def _build(game: Game, settings: Settings) -> Tables:
         game,
         settings,
         layout,
-        records,
+        np.frombuffer(records.tobytes(), RULES),  # which nothing can make writable
         r.actions,
         r.max_moves,
         r.top_score,

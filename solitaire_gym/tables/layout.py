@@ -1,7 +1,11 @@
 """Where a game's piles are, and how deep they can grow."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import accumulate, pairwise
+from types import MappingProxyType
+from typing import Any
 
 from solitaire_gym.engine.constants import FACTS, NO_PILE, ZONES
 from solitaire_gym.rules import ANY_CARD, SAME_SUIT, Foundation, Game, Row, Tableau, Travelling
@@ -17,6 +21,9 @@ def pile_set(piles: range) -> int:
 class Layout:
     game: Game
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Layout, (self.game,)
+
     @property
     def tableau(self) -> Tableau:
         return self.game.tableau or _NO_TABLEAU
@@ -26,7 +33,7 @@ class Layout:
         return self.game.foundations.piles if self.game.foundations else ()
 
     @cached_property
-    def zones(self) -> dict[str, range]:
+    def zones(self) -> Mapping[str, range]:
         """The pile numbers of each zone; a zone that the game lacks has none."""
         game = self.game
         counts = (
@@ -37,12 +44,15 @@ class Layout:
             int(game.stock is not None),
             int(game.has_waste),
         )
-        return {zone: range(sum(counts[:i]), sum(counts[: i + 1])) for i, zone in enumerate(ZONES)}
+        ends = pairwise(accumulate(counts, initial=0))
+        return MappingProxyType(
+            {zone: range(*span) for zone, span in zip(ZONES, ends, strict=True)}
+        )
 
     @cached_property
-    def places(self) -> list[tuple[str, int]]:
+    def places(self) -> tuple[tuple[str, int], ...]:
         """The zone of each pile, and its number there."""
-        return [(zone, i) for zone, piles in self.zones.items() for i in range(len(piles))]
+        return tuple((zone, i) for zone, piles in self.zones.items() for i in range(len(piles)))
 
     @property
     def piles(self) -> int:
@@ -70,7 +80,7 @@ class Layout:
         return rule.prefilled + (rule.base == "dealt") if rule else 0
 
     @cached_property
-    def deal_order(self) -> list[tuple[int, bool]]:
+    def deal_order(self) -> tuple[tuple[int, bool], ...]:
         """The pile that each dealt card goes to, and whether it lies face down."""
         order = self._rows("tableau")
         if self.tableau.adjust == "distinct ranks":
@@ -78,7 +88,7 @@ class Layout:
         if cells := self.game.cells:
             first = (cells.count - cells.dealt) // 2 if cells.centered else 0
             order += [(pile, False) for pile in self.zones["cells"][first : first + cells.dealt]]
-        return order + self._rows("reserve")
+        return (*order, *self._rows("reserve"))
 
     def _rows(self, zone: str) -> list[tuple[int, bool]]:
         rule = getattr(self.game, zone)
@@ -98,13 +108,13 @@ class Layout:
         return self.game.redeal is not None and self.game.redeal.how == "shuffle into stock"
 
     @cached_property
-    def most_hidden(self) -> dict[str, int]:
+    def most_hidden(self) -> Mapping[str, int]:
         """The most unseen cards that a pile of each zone can hold."""
         hidden = [pile for pile, down in self.deal_order if down]
         most = {
             zone: max(map(hidden.count, piles), default=0) for zone, piles in self.zones.items()
         }
-        return {**most, "stock": self.width}
+        return MappingProxyType({**most, "stock": self.width})
 
     def length(self, foundation: Foundation) -> int:
         return min(foundation.length or self.game.pack.ranks, self.game.pack.size)

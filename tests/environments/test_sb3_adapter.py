@@ -32,7 +32,7 @@ def assert_same_info(ours, theirs):
 
 
 def assert_equals_dummy(game, steps, **keywords):
-    ours = make_vec_env(game, n_envs=3, seed=5, **keywords)
+    ours = make_vec_env(game, n_envs=3, seed=5, floats=False, **keywords)
     theirs = DummyVecEnv([lambda: Monitor(SolitaireEnv(game, **keywords))] * 3)
     theirs.seed(5)
     assert_same_observation(ours.reset(), theirs.reset())
@@ -61,6 +61,18 @@ def test_the_adapter_equals_dummy_vec_env(game):
 )
 def test_the_adapter_equals_dummy_vec_env_for_every_observation(observation, in_observation):
     assert_equals_dummy("Golf", 60, observation=observation, mask_in_observation=in_observation)
+
+
+def test_by_default_the_observations_are_the_same_numbers_as_floats():
+    floats, whole = (
+        make_vec_env("Clock", 2, 0, floats=flag, step_limit=1) for flag in (True, False)
+    )
+    assert_same(floats.reset(), whole.reset().astype(np.float32))
+    ours, theirs = (env.step(np.zeros(2, int)) for env in (floats, whole))
+    assert_same(ours[0], theirs[0].astype(np.float32))
+    final = [step[3][0]["terminal_observation"] for step in (ours, theirs)]
+    assert_same(final[0], final[1].astype(np.float32))
+    assert final[0] in floats.observation_space
 
 
 def test_seeds_and_options_last_for_one_reset():

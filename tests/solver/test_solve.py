@@ -1,9 +1,12 @@
 """`solve` and `winnable_deals`, as users call them."""
 
 import _thread
+import signal
 import threading
 import time
 import tracemalloc
+from functools import partial
+from signal import SIGINT
 
 import gymnasium as gym
 import numpy as np
@@ -159,7 +162,11 @@ def test_full_memory_is_no_proof_and_is_not_exceeded():
     assert peak < MIN_MEMORY
 
 
-def test_ctrl_c_stops_the_search():
+def test_ctrl_c_stops_the_search(request):
+    # A suite that was started in the background ignores the signal.
+    request.addfinalizer(
+        partial(signal.signal, SIGINT, signal.signal(SIGINT, signal.default_int_handler))
+    )
     env = too_hard()
     solve(env, nodes=1)
     start = time.thread_time()
