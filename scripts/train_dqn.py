@@ -12,7 +12,7 @@ from solitaire_gym.sb3 import make_vec_env
 game = sys.argv[1] if len(sys.argv) > 1 else "Golf"
 steps = int(sys.argv[2]) if len(sys.argv) > 2 else 500_000
 
-env = make_vec_env(game, n_envs=256, observation="moves", stall_limit=30)
+env = make_vec_env(game, n_envs=256, observation="moves", floats=False, stall_limit=30)
 model = MoveDQN("MovePolicy", env, seed=0, verbose=1, device="cpu")
 model.learn(steps, log_interval=1000)
 

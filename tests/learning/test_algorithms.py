@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 import torch
 from stable_baselines3 import PPO
+from stable_baselines3.common.vec_env import VecNormalize
 
 import solitaire_agents
 from solitaire_agents.policy.file import Policy, tensor_shapes
@@ -14,7 +15,7 @@ from solitaire_agents.training import Config, MoveA2C, MoveDQN, MovePolicy, Move
 from solitaire_agents.training.game_mix import GameMix
 from solitaire_agents.training.network import MoveNetwork, Positions
 from solitaire_agents.training.packing import pack, take
-from solitaire_gym import SolitaireEnv
+from solitaire_gym import SolitaireEnv, SolitaireVectorEnv
 from solitaire_gym.sb3 import make_vec_env
 
 SCRIPTS = Path(__file__).parents[2] / "scripts"
@@ -131,6 +132,61 @@ def test_no_algorithm_ever_takes_a_masked_action(algorithm, tmp_path):
     assert info["action_mask"][loaded.predict(observation)[0]]
     action = model.predict(observation, deterministic=True)[0]
     assert solitaire_agents.make(loaded, env).act(env.view()) == action
+
+
+@pytest.mark.parametrize("algorithm", SMALL)
+def test_learning_in_a_loop_of_single_updates_goes_on_learning(algorithm):
+    settings = SMALL[algorithm] | ({"learning_starts": 0} if algorithm is MoveDQN else {})
+    model = algorithm("MovePolicy", strict_env(), seed=0, **settings)
+    for _ in range(4):
+        before = model.policy.weights()["embed.weight"]
+        model.learn(8 * getattr(model, "n_steps", 1), reset_num_timesteps=False)
+        assert model.policy.optimizer.param_groups[0]["lr"] == model.lr_schedule(1)
+        assert not np.array_equal(model.policy.weights()["embed.weight"], before)
+
+
+def test_within_one_call_the_learning_rate_still_falls():
+    model = MovePPO("MovePolicy", strict_env(), **SMALL[MovePPO]).learn(4 * 8 * 16)
+    assert model.policy.optimizer.param_groups[0]["lr"] == pytest.approx(model.lr_schedule(1) / 4)
+
+
+def test_a_dqn_batch_from_one_environment_is_drawn_from_the_whole_buffer():
+    env = make_vec_env("Golf", 1, observation="moves")
+    model = MoveDQN("MovePolicy", env, learning_starts=10**6, buffer_size=1000, seed=0).learn(2500)
+    samples = model.replay_buffer.sample(512)
+    positions = Positions(samples.observations)
+    assert len(positions.summary.unique(dim=0)) > 350  # 401 are expected
+    taken = positions.actions == positions.spread(samples.actions[:, 0])
+    assert (positions.sum(taken.float()) == 1).all()
+
+
+@pytest.mark.parametrize("algorithm", SMALL)
+@pytest.mark.parametrize("finished", [[1], [0, 1, 2]])
+def test_a_finished_game_in_a_batch_gets_action_0(algorithm, finished):
+    model = algorithm("MovePolicy", strict_env(), seed=0, **SMALL[algorithm])
+    model.exploration_rate = 0.5
+    observations, info = SolitaireVectorEnv("Klondike", 3, observation="moves").reset(seed=0)
+    observations["actions"][finished], info["action_mask"][finished] = -1, 0
+    for deterministic in (True, False):
+        actions = model.predict(observations, deterministic=deterministic)[0]
+        assert not actions[finished].any()
+        assert info["action_mask"][range(3), actions].sum() == 3 - len(finished)
+
+
+def test_choosing_a_move_reduces_only_floats(monkeypatch):
+    """Some of torch's devices cannot reduce whole numbers."""
+    reduced, scatter = [], torch.Tensor.scatter_reduce
+    monkeypatch.setattr(
+        torch.Tensor, "scatter_reduce", lambda t, *a, **k: reduced.append(t) or scatter(t, *a, **k)
+    )
+    env = strict_env()
+    MovePPO("MovePolicy", env).predict(env.reset())
+    assert {each.dtype for each in reduced} == {torch.float32}
+
+
+def test_normalised_features_are_refused():
+    with pytest.raises(ValueError, match="norm_obs=False"):
+        MovePPO("MovePolicy", VecNormalize(strict_env())).learn(1)
 
 
 def test_the_policy_works_in_sb3s_own_ppo():

@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -9,7 +10,6 @@ import safetensors.numpy
 
 import solitaire_agents
 import solitaire_gym
-from solitaire_agents.policy import file
 from solitaire_agents.policy.file import Policy, tensor_shapes
 from solitaire_agents.policy.shipped import WEIGHTS, shipped_name, shipped_policies
 from solitaire_agents.training.config import config_from, read_settings
@@ -35,6 +35,7 @@ def saved(tmp_path):
 def rewrite(path, tensors=(), **metadata):
     with safetensors.safe_open(path, "numpy") as opened:
         metadata = opened.metadata() | metadata
+    del metadata["checksum"]  # As the first release wrote it, so that the other checks are met.
     safetensors.numpy.save_file(safetensors.numpy.load_file(path) | dict(tensors), path, metadata)
 
 
@@ -48,6 +49,8 @@ def test_a_policy_comes_back_as_it_was_saved(saved):
     ("damage", "message"),
     [
         (lambda p: p.write_bytes(p.read_bytes()[:-40]), "damaged"),
+        (lambda p: p.write_bytes(p.read_bytes()[:-4] + bytes(4)), "checksum"),
+        (lambda p: p.write_bytes(p.read_bytes().replace(b'w\\": 1', b'w\\": 3')), "checksum"),
         (lambda p: p.write_bytes(b""), "damaged"),
         (lambda p: p.write_bytes(b"PK\x03\x04 a zip, as SB3 saves"), "not a safetensors file"),
         (lambda p: safetensors.numpy.save_file({"x": np.ones(1)}, p), "not a solitaire-gym policy"),
@@ -80,7 +83,7 @@ def test_a_failed_save_leaves_the_earlier_file(saved, monkeypatch):
         raise OSError(28, "No space left on device")
 
     before = saved.read_bytes()
-    monkeypatch.setattr(file.os, "fsync", full)
+    monkeypatch.setattr(os, "fsync", full)
     with pytest.raises(OSError, match=r"No space left.*policy\.safetensors"):
         random_policy(width=4).save(saved)
     assert saved.read_bytes() == before

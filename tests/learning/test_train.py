@@ -1,8 +1,12 @@
 import json
+import os
+import shutil
 from pathlib import Path
 
 import numpy as np
 import pytest
+from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
+from tensorboard.summary.writer.record_writer import RecordWriter
 
 import solitaire_agents
 from solitaire_agents.cli import main
@@ -52,8 +56,8 @@ def test_a_run_leaves_a_policy_logs_and_a_curve(capsys):
     policy = Policy.load("run/policy.safetensors")
     assert (policy.games, policy.keywords) == (("FreeCell",), {"cells": 3})
     assert Path("run/learning_curve.png").read_bytes().startswith(b"\x89PNG")
-    (events,) = Path("run/tensorboard").iterdir()
-    assert b"eval/success_rate" in events.read_bytes()
+    (logged,) = EventAccumulator("run/tensorboard").Reload().Scalars("eval/mean_score")
+    assert logged.value == pytest.approx(load_run("run").evaluations[-1].mean_score)
     assert json.loads(Path("run/run.json").read_text())["seconds"] >= 0.2
 
 
@@ -138,6 +142,55 @@ def test_a_run_that_diverges_keeps_its_last_sound_weights(monkeypatch):
     with pytest.raises(ValueError, match="diverged"):
         train(Config("Golf", steps=512, **TINY), "run", progress=False)
     assert load_run("run").steps == 0
+
+
+@pytest.mark.parametrize("released", [False, True])
+def test_a_damaged_checkpoint_is_refused_and_the_policy_kept(released):
+    if released:
+        shutil.copytree(Path(__file__).parents[1] / "stored_data/0.1.0/run", "run")
+    else:
+        train(Config("Golf", steps=512, **TINY), "run", progress=False)
+    checkpoint, policy = Path("run/checkpoint.safetensors"), Path("run/policy.safetensors")
+    sound, kept = checkpoint.read_bytes(), policy.read_bytes()
+    checkpoint.write_bytes(sound[:-2000] + bytes(2000) if released else sound[:-1] + b"\x01")
+    with pytest.raises(ValueError, match=r"checkpoint\.safetensors is damaged"):
+        resume("run", steps=4096, progress=False)
+    assert policy.read_bytes() == kept
+
+
+def test_a_second_resume_is_refused_while_the_first_trains(monkeypatch, capsys):
+    train(Config("Golf", steps=512, **TINY), "run", progress=False)
+    statuses = []
+
+    def start_another(supervisor):
+        monkeypatch.setattr(Supervisor, "_on_rollout_end", lambda supervisor: None)
+        statuses.append(command("Golf", "--out", "run", "--resume", "--steps", 2048))
+
+    monkeypatch.setattr(Supervisor, "_on_rollout_end", start_another)
+    assert resume("run", steps=1024, progress=False).steps == 1024
+    assert statuses == [1] and "another run is training there" in capsys.readouterr().err
+
+
+def test_a_disk_that_is_full_at_the_first_save_leaves_the_folder_usable(monkeypatch, capsys):
+    def full(descriptor):
+        raise OSError(28, "No space left on device")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "fsync", full)
+        assert command("Golf", "--steps", 512, "--out", "run") == 1
+    assert capsys.readouterr().err.endswith("checkpoint.safetensors: No space left on device\n")
+    assert command("Golf", "--steps", 512, "--out", "run") == 0
+
+
+@pytest.mark.filterwarnings("error::pytest.PytestUnhandledThreadExceptionWarning")
+def test_a_disk_that_is_full_for_the_log_is_named_in_one_line(monkeypatch, capsys):
+    def full(writer, data):
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr(RecordWriter, "write", full)
+    assert command("Golf", "--steps", 512, "--out", "run") == 1
+    (line,) = capsys.readouterr().err.splitlines()
+    assert "tfevents" in line and line.endswith("No space left on device")
 
 
 def test_a_run_can_start_from_a_shipped_policy():

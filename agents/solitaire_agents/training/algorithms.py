@@ -22,11 +22,14 @@ from solitaire_gym.engine.records import Array
 
 
 class MoveAlgorithm(BaseAlgorithm):
-    """What the three share. A `learning_rate` that is a number falls linearly to zero."""
+    """What the three share. A `learning_rate` that is a number falls linearly to zero over each
+    call of `learn`, and so does the entropy bonus, since the policy is used without sampling."""
 
     name: ClassVar[str]
     fixed: ClassVar[dict[str, Any]]
     policy: Any
+    ent_coef: float = 0.0
+    _learnt_from = 0
     remaining: Callable[[], float] | None = None
     """The share of the run that is left, if it is not measured by `learn`'s steps."""
 
@@ -38,6 +41,28 @@ class MoveAlgorithm(BaseAlgorithm):
             # `MoveRolloutBuffer` leaves no truncated minibatch.
             warnings.filterwarnings("ignore", "You have specified a mini-batch size")
             super().__init__(policy, env, **arguments)
+
+    def _setup_learn(self, *args: Any, **kwargs: Any) -> Any:
+        if (normalizer := self.get_vec_normalize_env()) and normalizer.norm_obs:
+            raise ValueError("This network scales its inputs: give VecNormalize norm_obs=False.")
+        found = super()._setup_learn(*args, **kwargs)
+        self._learnt_from = self.num_timesteps
+        return found
+
+    def train(self, *args: Any, **kwargs: Any) -> None:
+        """SB3 measures progress after the steps to learn from, and over all calls of `learn`. A
+        rate that fell by that measure would be nothing in a call that makes one update."""
+        end = self._total_timesteps
+        left = (end - self._learnt_from) / max(end - self._num_timesteps_at_start, 1)
+        left = max(self.remaining() if self.remaining else left, 0)
+        progress, bonus = self._current_progress_remaining, self.ent_coef
+        self._learnt_from, self.ent_coef = self.num_timesteps, bonus * left
+        if isinstance(self.learning_rate, LinearSchedule) and self.learning_rate.end == 0:
+            self._current_progress_remaining = left
+        try:
+            super().train(*args, **kwargs)  # type: ignore[misc]
+        finally:
+            self._current_progress_remaining, self.ent_coef = progress, bonus
 
     def _update_current_progress_remaining(self, num_timesteps: int, total_timesteps: int) -> None:
         left = self.remaining() if self.remaining else 1 - num_timesteps / total_timesteps
@@ -52,27 +77,13 @@ class MoveAlgorithm(BaseAlgorithm):
         return Policy(self.policy.weights(), names, keywords, training)
 
 
-class _FadingEntropy(MoveAlgorithm):
-    """The entropy bonus falls with the learning rate, since the policy is used without sampling."""
-
-    ent_coef: float
-
-    def train(self) -> None:
-        initial = self.ent_coef
-        self.ent_coef *= self._current_progress_remaining
-        try:
-            super().train()  # type: ignore[misc]
-        finally:
-            self.ent_coef = initial
-
-
-class MovePPO(_FadingEntropy, PPO):
+class MovePPO(MoveAlgorithm, PPO):
     name = "ppo"
     fixed: ClassVar = {"rollout_buffer_class": MoveRolloutBuffer}
     policy_aliases: ClassVar = {"MovePolicy": MovePolicy}
 
 
-class MoveA2C(_FadingEntropy, A2C):
+class MoveA2C(MoveAlgorithm, A2C):
     name = "a2c"
     fixed: ClassVar = {
         "rollout_buffer_class": MoveRolloutBuffer,
@@ -123,6 +134,8 @@ class MoveDQN(MoveAlgorithm, DQN):
         dones: Array,
         infos: list[dict[str, Any]],
     ) -> None:
+        if normalizer := self.get_vec_normalize_env():
+            reward = normalizer.get_original_reward()
         replay_buffer.add(self._last_obs, new_obs, buffer_action, reward, dones, infos)
         self._last_obs = new_obs
 

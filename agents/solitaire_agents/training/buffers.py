@@ -9,12 +9,11 @@ from gymnasium import spaces
 from stable_baselines3.common.buffers import ReplayBuffer, RolloutBuffer
 from stable_baselines3.common.type_aliases import ReplayBufferSamples, RolloutBufferSamples
 
-from solitaire_agents.training.packing import Packed, join, pack, take
+from solitaire_agents.training.packing import Packed, Store, join, pack, take
 from solitaire_gym.engine.records import Array
 
 # SB3's own arrays hold a position's number in place of its observation.
-_NUMBER = spaces.Box(0, 2**31, (1,), np.int64)
-_STEPS_IN_A_SAMPLE = 8
+_NUMBER = spaces.Box(0, 2**62, (1,), np.int64)
 
 
 def _tensors(batch: Packed, device: torch.device) -> Any:
@@ -53,8 +52,8 @@ class MoveReplayBuffer(ReplayBuffer):
 
     def __init__(self, buffer_size: int, observation_space: Any, *args: Any, **kwargs: Any) -> None:
         super().__init__(buffer_size, _NUMBER, *args, **kwargs)
-        self._steps: dict[int, tuple[Packed, Packed]] = {}
-        self._latest: tuple[Any, Packed] = (None, {})
+        self._store = Store()
+        self._latest: tuple[Any, Array] = (None, np.empty(0))
 
     def add(
         self,
@@ -65,33 +64,26 @@ class MoveReplayBuffer(ReplayBuffer):
         done: Array,
         infos: list[dict[str, Any]],
     ) -> None:
-        before = self._latest[1] if obs is self._latest[0] else pack(obs)
-        self._latest = next_obs, pack(next_obs)
-        truncated = [row for row in np.flatnonzero(done) if infos[row].get("TimeLimit.truncated")]
-        finals = [pack(infos[row]["terminal_observation"]) for row in truncated]
-        self._steps[self.pos] = before, join([self._latest[1], *finals])
-        numbers = np.arange(self.n_envs)[:, None]
-        next_numbers = numbers.copy()
-        next_numbers[truncated, 0] = self.n_envs + np.arange(len(truncated))
-        super().add(numbers, next_numbers, action, reward, done, infos)
+        oldest = int(self.observations[self.pos if self.full else 0].min())
+        known = obs is self._latest[0]
+        before = self._latest[1] if known else self._store.add(pack(obs), oldest)
+        self._latest = next_obs, self._store.add(pack(next_obs), oldest)
+        after = self._latest[1].copy()
+        for row in np.flatnonzero(done):
+            if infos[row].get("TimeLimit.truncated"):
+                (after[row],) = self._store.add(pack(infos[row]["terminal_observation"]), oldest)
+        super().add(before[:, None], after[:, None], action, reward, done, infos)
 
-    def sample(self, batch_size: int, env: Any = None) -> ReplayBufferSamples:
-        """Each transition is equally likely, but they come from a few vector steps at a time."""
-        steps = np.random.randint(self.size(), size=_STEPS_IN_A_SAMPLE)
-        games = np.random.randint(self.n_envs, size=batch_size)
-        shares = list(zip(steps, np.array_split(games, len(steps)), strict=True))
-        before = join([take(self._steps[step][0], rows) for step, rows in shares])
-        after = join(
-            [
-                take(self._steps[step][1], self.next_observations[step, rows, 0])
-                for step, rows in shares
-            ]
+    def _get_samples(self, batch_inds: Array, env: Any = None) -> ReplayBufferSamples:
+        at = batch_inds, np.random.randint(self.n_envs, size=len(batch_inds))
+        before, after = (
+            _tensors(self._store.take(numbers[at][:, 0]), self.device)
+            for numbers in (self.observations, self.next_observations)
         )
-        at = steps.repeat([len(rows) for _, rows in shares]), games
         return ReplayBufferSamples(
-            observations=_tensors(before, self.device),
+            observations=before,
             actions=self.to_torch(self.actions[at]),
-            next_observations=_tensors(after, self.device),
+            next_observations=after,
             dones=self.to_torch(self.dones[at] * (1 - self.timeouts[at]))[:, None],
-            rewards=self.to_torch(self.rewards[at])[:, None],
+            rewards=self.to_torch(self._normalize_reward(self.rewards[at], env))[:, None],
         )

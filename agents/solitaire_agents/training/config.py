@@ -11,7 +11,7 @@ from typing import Any
 
 from solitaire_agents.policy.file import MAX_WIDTH
 from solitaire_gym import FIRST_TRAINING_DEAL, all_games, find_game
-from solitaire_gym.checks import flag, one_of, suggestion, whole_number
+from solitaire_gym.checks import flag, number, one_of, suggestion, whole_number
 from solitaire_gym.settings import split_keywords
 from solitaire_gym.starts import deal_set
 from solitaire_gym.tables.build import Tables, build_tables
@@ -69,14 +69,6 @@ _LIMITS = ("redeals", "stall_limit", "step_limit")
 _MAX_CONFIG_BYTES = 2**24
 
 
-def _number(name: str, value: object, most: float, zero: bool = False) -> float:
-    number = value if isinstance(value, int | float) and not isinstance(value, bool) else math.nan
-    if 0 < number <= most or (zero and number == 0):
-        return float(number)
-    least = "from 0" if zero else "above 0 and up"
-    raise ValueError(f"{name} must be a number {least} to {most:g}, not {reprlib.repr(value)}")
-
-
 def _names(name: str, value: object) -> tuple[str, ...]:
     names = [value] if isinstance(value, str) else value
     if not (isinstance(names, Sequence) and all(isinstance(each, str) for each in names)):
@@ -125,7 +117,7 @@ class Config:
         if self.seconds is not None and self.steps is not None:
             raise ValueError("Give seconds or steps, not both.")
         if self.seconds is not None:
-            _number("seconds", self.seconds, 1e8)
+            number("seconds", self.seconds, 1e8)
         if self.steps is not None:
             whole_number("steps", self.steps, 1, 10**13)
         if self.stall_limit is not None:
@@ -135,7 +127,7 @@ class Config:
         whole_number("n_envs", self.n_envs, 1, 2**16)
         whole_number("evaluations", self.evaluations, 1, 10_000)
         whole_number("evaluation_deals", self.evaluation_deals, 1, 10**6)
-        _number("checkpoint_seconds", self.checkpoint_seconds, 1e8)
+        number("checkpoint_seconds", self.checkpoint_seconds, 1e8)
         flag("shaping", self.shaping)
         flag("mixed_precision", self.mixed_precision)
         if not isinstance(self.start_from, str | None):
@@ -162,7 +154,7 @@ class Config:
                 least = {"batch_size": 2, "learning_starts": 0}.get(name, 1)
                 whole_number(name, value, least, MAX_STORED_STEPS)
             else:
-                _number(name, value, 1 if name in _AT_MOST_ONE else 1000, name in _MAY_BE_ZERO)
+                number(name, value, 1 if name in _AT_MOST_ONE else 1000, name in _MAY_BE_ZERO)
         if not 2 <= chosen.get("n_steps", 2) * self.n_envs <= MAX_STORED_STEPS:
             raise ValueError(f"n_steps times n_envs must be from 2 to {MAX_STORED_STEPS}.")
 

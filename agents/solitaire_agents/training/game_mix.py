@@ -51,7 +51,7 @@ class GameMix(VecEnv):
 
     def reset(self) -> Packed:
         for number, batch in enumerate(self.batches):
-            batch.reset(self._seeds[number * self._each :][: self._each], {})
+            batch.reset(self._seeds[number * self._each :][: self._each])
         self._reset_seeds()
         self._returns[:] = self._lengths[:] = 0
         self._measure_progress(observations := self._observe())

@@ -55,9 +55,11 @@ class Positions:
         return values.index_select(0, self.owners)
 
     def argmax(self, values: Tensor) -> Tensor:
-        """The row of each position's largest value."""
-        rows = torch.arange(len(values), device=values.device)
-        return self.max(rows * (values == self.spread(self.max(values))))
+        """The row of each position's largest value. A finished game gets the one after the last."""
+        # Places within a position are exact as floats, which every device can reduce.
+        places = torch.arange(len(values), device=values.device) - self.spread(self.starts)
+        best = self.max(places.float() * (values == self.spread(self.max(values))))
+        return torch.where(self.counts > 0, self.starts + best.long(), len(values))
 
     def log_softmax(self, logits: Tensor) -> Tensor:
         logits = logits - self.spread(self.max(logits.detach()))

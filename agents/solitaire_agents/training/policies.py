@@ -8,6 +8,7 @@ from gymnasium import spaces
 from stable_baselines3.common.policies import BasePolicy
 from stable_baselines3.common.type_aliases import Schedule
 from torch import Tensor
+from torch.nn.functional import pad
 
 from solitaire_agents.policy.file import MAX_WIDTH
 from solitaire_agents.training.muon import Muon
@@ -94,7 +95,8 @@ class MovePolicy(_ReadsMoves):
         if not deterministic:
             logits = logits - torch.rand_like(logits).clamp_(min=1e-20).log_().neg_().log_()
         rows = positions.argmax(logits)
-        return positions.actions[rows], values[:, None], log_probs[rows]
+        actions, log_probs = (pad(each, (0, 1))[rows] for each in (positions.actions, log_probs))
+        return actions, values[:, None], log_probs
 
     def evaluate_actions(self, obs: Any, actions: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         positions = Positions(obs)

@@ -7,12 +7,13 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from stable_baselines3.common.logger import configure
+from stable_baselines3.common.logger import Logger
 
 from solitaire_agents.policy.file import Policy
 from solitaire_agents.policy.shipped import shipped_policies
 from solitaire_agents.training.algorithms import ALGORITHMS, MoveAlgorithm
 from solitaire_agents.training.config import Config
+from solitaire_agents.training.event_file import EventFile
 from solitaire_agents.training.game_mix import GameMix
 from solitaire_agents.training.runs import CHECKPOINT, LOGS, Run, claim, load_run, require_unused
 from solitaire_agents.training.supervisor import Supervisor
@@ -30,9 +31,11 @@ def train(
         run.weights = dict(_first_policy(config.start_from, config.width).tensors)
     model = _model(run, device)
     run.weights = model.policy.weights()
-    claim(run.folder)
-    run.save()
-    return _learn(run, model, progress)
+    run.folder.mkdir(parents=True, exist_ok=True)
+    with claim(run.folder):
+        require_unused(run.folder)
+        run.save()
+        return _learn(run, model, progress)
 
 
 def resume(
@@ -44,10 +47,12 @@ def resume(
 ) -> Run:
     """Go on from the last checkpoint, on new deals, until the run's budget is spent; or until
     `seconds` or `steps`, which count from the run's first start. DQN refills its replay buffer."""
-    run = load_run(folder)
-    if seconds is not None or steps is not None:
-        run.config = replace(run.config, seconds=seconds, steps=steps)
-    return run if run.share_done >= 1 else _learn(run, _model(run, device), progress)
+    load_run(folder)  # A folder that holds no run gets no lock.
+    with claim(Path(folder)):
+        run = load_run(folder)
+        if seconds is not None or steps is not None:
+            run.config = replace(run.config, seconds=seconds, steps=steps)
+        return run if run.share_done >= 1 else _learn(run, _model(run, device), progress)
 
 
 def _first_policy(source: str, width: int) -> Policy:
@@ -116,7 +121,7 @@ def _load_optimizer(run: Run, optimizer: torch.optim.Optimizer) -> None:
 def _learn(run: Run, model: MoveAlgorithm, progress: bool) -> Run:
     supervisor = Supervisor(run, progress)
     supervisor.compile()
-    model.set_logger(configure(str(run.folder / LOGS), ["tensorboard"]))
+    model.set_logger(Logger(None, [EventFile(run.folder / LOGS)]))
     steps = _ENDLESS if run.config.steps is None else run.config.steps - run.steps
     supervisor.init_callback(model)
     try:

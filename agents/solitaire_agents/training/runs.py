@@ -2,6 +2,7 @@
 
 import json
 import os
+from contextlib import AbstractContextManager
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -13,11 +14,11 @@ from solitaire_agents.policy.file import (
     Policy,
     is_sound,
     read_tensors,
-    write_atomically,
     write_tensors,
 )
 from solitaire_agents.training.config import DEFAULT_SECONDS, Config, config_from
 from solitaire_gym.engine.records import Array
+from solitaire_gym.storage import exclusively, lock_of, write_atomically
 
 POLICY = "policy.safetensors"
 CHECKPOINT = "checkpoint.safetensors"
@@ -126,13 +127,13 @@ def load_run(folder: str | os.PathLike[str]) -> Run:
 
 
 def require_unused(folder: Path) -> None:
-    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+    if folder.exists() and (
+        not folder.is_dir() or set(os.listdir(folder)) - {lock_of(folder / CHECKPOINT).name}
+    ):
         advice = "resume that run, or " if (folder / CHECKPOINT).exists() else ""
         raise ValueError(f"{folder} is in use: {advice}choose a folder that is new or empty.")
 
 
-def claim(folder: Path) -> None:
-    """Of two runs that start in one folder at once, one fails here."""
-    require_unused(folder)
-    folder.mkdir(parents=True, exist_ok=True)
-    (folder / LOGS).mkdir()
+def claim(folder: Path) -> AbstractContextManager[None]:
+    """Be the only one who trains in the folder."""
+    return exclusively(folder / CHECKPOINT, f"{folder} is in use: another run is training there.")

@@ -10,11 +10,11 @@ from torch import Tensor
 from tqdm import tqdm
 
 from solitaire_agents.policy.agent import PolicyAgent
-from solitaire_agents.policy.file import write_atomically
 from solitaire_agents.training.algorithms import MoveAlgorithm
 from solitaire_agents.training.curve import learning_curve
 from solitaire_agents.training.runs import CURVE, Evaluation, Run
 from solitaire_gym import FIRST_TRAINING_DEAL
+from solitaire_gym.storage import write_atomically
 
 _EVALUATION_SHARE = 0.1  # of the training time, after which an evaluation starts no more deals
 _LEAST_FINAL_SECONDS = 2.0
