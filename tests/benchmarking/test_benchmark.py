@@ -1,42 +1,22 @@
 import csv
 import os
 import time
-from dataclasses import replace
 
 import numba
 import pytest
 
+from env_helpers.benchmarks import first, games_played, opening_of
 from solitaire_agents import (
     Evaluation,
     Results,
     Winnability,
     benchmark,
     evaluate,
-    load_results,
     make,
 )
 from solitaire_agents.benchmarking.outcomes import Outcome
 from solitaire_agents.benchmarking.statistics import wilson
-from solitaire_agents.policy.agent import policy_for
 from solitaire_gym import SolitaireEnv, find_game
-
-
-def first(view):
-    return view.allowed_actions()[0]
-
-
-def games_played(results):
-    return {
-        (record.game, record.agent, deal): (outcome.verdict, outcome.score, list(outcome.actions))
-        for record in results
-        for deal, outcome in record.outcomes.items()
-    }
-
-
-def opening_of(game, deal):
-    env = SolitaireEnv(game)
-    env.reset(options={"deal": deal})
-    return env.view().position()
 
 
 def test_evaluate_agrees_with_a_plain_loop():
@@ -80,18 +60,6 @@ def test_workers_give_the_same_games_even_when_killed(tmp_path):
     assert games_played(spread) == games_played(benchmark(*arguments, workers=1))
 
 
-@pytest.mark.slow
-def test_a_deal_that_always_kills_its_worker_is_found_and_the_rest_kept():
-    fatal = opening_of("Golf", 17)
-
-    def crashes(view):
-        return os._exit(1) if view.position() == fatal else view.allowed_actions()[0]
-
-    evaluation = evaluate("Golf", crashes, deals=30, workers=2)
-    assert list(evaluation.failures) == [17]
-    assert evaluation.deals == 30
-
-
 def test_failures_are_reported_by_deal_and_the_rest_kept():
     raises, cheats = opening_of("Golf", 2), opening_of("Golf", 4)
 
@@ -100,7 +68,7 @@ def test_failures_are_reported_by_deal_and_the_rest_kept():
             raise KeyError("oops")
         return view.action_mask().argmin() if view.position() == cheats else first(view)
 
-    results = benchmark("Golf", [faulty, first], deals=6)
+    results = benchmark("Golf", [faulty, first], deals=6, workers=1)
     failures = results["Golf", "faulty"].failures
     assert list(failures) == [2, 4]
     assert "KeyError: 'oops' (test_benchmark.py, line" in failures[2]
@@ -118,7 +86,7 @@ def test_an_agent_that_fits_only_some_games_fails_in_the_others():
 
         act = staticmethod(first)
 
-    results = benchmark(["Yukon", "Golf"], Golfer, deals=2)
+    results = benchmark(["Yukon", "Golf"], Golfer, deals=2, workers=1)
     assert [len(record.failures) for record in results] == [2, 0]
     with pytest.raises(ValueError, match="only golf"):
         benchmark("Yukon", Golfer)
@@ -126,46 +94,10 @@ def test_an_agent_that_fits_only_some_games_fails_in_the_others():
 
 def test_compiling_is_not_counted():
     compiled = numba.njit(lambda actions: actions.min())
-    evaluate("Golf", first, deals=1)
+    evaluate("Golf", first, deals=1, workers=1)
     started = time.process_time()
-    evaluation = evaluate("Golf", lambda view: compiled(view.allowed_actions()), deals=1)
+    evaluation = evaluate("Golf", lambda view: compiled(view.allowed_actions()), 1, workers=1)
     assert 0 < evaluation.seconds_per_game < (time.process_time() - started) / 5
-
-
-def test_a_run_resumes_after_an_interruption_and_a_torn_line(tmp_path):
-    out, stop, openings = tmp_path / "results.jsonl", [opening_of("Golf", 12)], []
-
-    def counted(view):
-        if view.position() in stop:
-            raise KeyboardInterrupt
-        if not view.records["steps"][0]:
-            openings.append(view)
-        return first(view)
-
-    with pytest.raises(KeyboardInterrupt):
-        benchmark("Golf", counted, 20, out=out)
-    out.write_bytes(out.read_bytes()[:-9])
-    kept = load_results(out)["Golf", "counted"].deals
-    stop.clear()
-    openings.clear()
-    resumed = benchmark("Golf", counted, 20, out=out)
-    assert 0 < kept == 20 - len(openings)
-    assert games_played(resumed) == games_played(benchmark("Golf", counted, 20))
-    assert games_played(load_results(out)) == games_played(resumed)
-    assert benchmark("Golf", counted, 5, out=out)["Golf", "counted"].deals == 5
-
-
-def test_results_of_another_agent_and_other_files_are_left_alone(tmp_path):
-    out, notes = tmp_path / "results.jsonl", tmp_path / "notes.txt"
-    benchmark("Golf", {"mine": "random"}, 2, out=out)
-    notes.write_text("precious")
-    before = out.read_bytes()
-    for agents, seed in (({"mine": first}, 0), ({"mine": "random"}, 1)):
-        with pytest.raises(ValueError, match="Choose another file"):
-            benchmark("Golf", agents, 2, out=out, seed=seed)
-    with pytest.raises(ValueError, match="not a sound results file: line 1"):
-        benchmark("Golf", "random", 2, out=notes)
-    assert (out.read_bytes(), notes.read_text()) == (before, "precious")
 
 
 def record_of(kind, agent, verdicts):
@@ -198,7 +130,7 @@ def test_the_solver_has_its_own_columns_and_its_wins_replay():
 
 
 def test_names_stay_text_in_the_csv_and_the_chart(tmp_path):
-    results = benchmark("Golf", {"=1+1": "random", r"_$\oops$": first}, deals=3)
+    results = benchmark("Golf", {"=1+1": "random", r"_$\oops$": first}, deals=3, workers=1)
     results.save_csv(tmp_path / "figures.csv")
     rows = list(csv.DictReader((tmp_path / "figures.csv").read_text().splitlines()))
     assert rows[0]["agent"] == "'=1+1"
@@ -216,6 +148,8 @@ def test_names_stay_text_in_the_csv_and_the_chart(tmp_path):
         ({"deals": range(10**12)}, "number of deals"),
         ({"first_deal": 2**63 - 5}, "first_deal"),
         ({"workers": 0}, "workers"),
+        ({"deal_seconds": 0}, "deal_seconds must be"),
+        ({"deal_seconds": 5, "workers": 1}, "deal_seconds needs workers"),
         ({"seed": -1}, "seed"),
         ({"games": []}, "Games times agents"),
         ({"agents": ["random", "random"]}, "Two agents"),
@@ -227,12 +161,3 @@ def test_names_stay_text_in_the_csv_and_the_chart(tmp_path):
 def test_mistakes_are_refused_before_any_play(arguments, cause):
     with pytest.raises(ValueError, match=cause):
         benchmark(**{"games": "Golf", "agents": "random", **arguments})
-
-
-def test_a_retrained_policy_does_not_inherit_results(tmp_path):
-    policy, out = policy_for(SolitaireEnv("Golf").tables), tmp_path / "results.jsonl"
-    retrained = replace(policy, tensors={name: -tensor for name, tensor in policy.tensors.items()})
-    for _ in range(2):
-        benchmark("Golf", {"mine": ("policy", {"path": policy})}, 1, out=out)
-    with pytest.raises(ValueError, match="Choose another file"):
-        benchmark("Golf", {"mine": ("policy", {"path": retrained})}, 1, out=out)

@@ -1,12 +1,17 @@
 import pickle
+import zipfile
 from collections import Counter
 
 import gymnasium as gym
 import pytest
+from sb3_contrib import MaskablePPO
+from stable_baselines3.common.vec_env import VecNormalize
 
 import solitaire_agents
 from solitaire_agents import benchmark, evaluate, make
+from solitaire_agents.training.algorithms import ALGORITHMS
 from solitaire_gym import SolitaireEnv
+from solitaire_gym.sb3 import make_vec_env
 
 
 @pytest.fixture
@@ -70,9 +75,29 @@ def test_a_path_is_never_unpickled(env, tmp_path):
     assert not (tmp_path / "sprung").exists()
 
 
+def test_a_saved_sb3_model_is_called_what_it_is(env, tmp_path):
+    with zipfile.ZipFile(tmp_path / "model.zip", "w") as archive:
+        archive.writestr("data", "{}")
+    with pytest.raises(ValueError, match=r"as Stable-Baselines3 saves.*--agent my_module:model"):
+        make(tmp_path / "model.zip", env)
+
+
+def test_a_model_that_learned_from_normalised_observations_is_shown_them():
+    env = VecNormalize(make_vec_env("Golf", 4))
+    model = MaskablePPO("MlpPolicy", env, n_steps=8, batch_size=32, n_epochs=1, seed=0).learn(32)
+    env.training, actions, done = False, [], False
+    env.set_options({"deal": 0})
+    observations = env.reset()
+    while not done:
+        chosen, _ = model.predict(observations, action_masks=env.action_masks(), deterministic=True)
+        observations, _, (done, *_), _ = env.step(chosen)
+        actions.append(chosen[0])
+    assert evaluate("Golf", model, deals=1, workers=1).replay(0).actions == actions
+
+
 def test_a_stock_maskable_ppo_model_plays_as_it_does_in_its_own_environment():
     env = SolitaireEnv("Golf", observation="cards")
-    model = pytest.importorskip("sb3_contrib").MaskablePPO("MlpPolicy", env, seed=0, device="cpu")
+    model = MaskablePPO("MlpPolicy", env, seed=0, device="cpu")
     evaluation = evaluate("Golf", model, deals=3)
     observation, _ = env.reset(options={"deal": 2})
     actions = []
@@ -87,10 +112,6 @@ def test_a_stock_maskable_ppo_model_plays_as_it_does_in_its_own_environment():
 
 @pytest.mark.parametrize("algorithm", ["ppo", "dqn"])
 def test_a_move_scoring_model_plays_as_its_saved_policy_does(algorithm, tmp_path):
-    pytest.importorskip("stable_baselines3")
-    from solitaire_agents.training.algorithms import ALGORITHMS
-    from solitaire_gym.sb3 import make_vec_env
-
     env = make_vec_env("Golf", n_envs=2, observation="moves")
     model = ALGORITHMS[algorithm](
         "MovePolicy", env, seed=0, device="cpu", policy_kwargs={"mixed_precision": False}

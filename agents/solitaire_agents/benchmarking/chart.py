@@ -1,12 +1,14 @@
 """Results as a chart: a row for each game, a dot for each player and a band for the solver."""
 
+import io
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from solitaire_agents.benchmarking.outcomes import Evaluation, Winnability
-from solitaire_agents.files.documents import FilePath, check_destination
+from solitaire_agents.files.documents import check_destination
 from solitaire_gym.extras import needs_extra
+from solitaire_gym.storage import FilePath, write_atomically
 
 with needs_extra("train"):
     import matplotlib
@@ -75,4 +77,6 @@ def save_chart(
     figure.legend(
         legend.values(), legend.keys(), loc="outside upper center", ncols=3, frameon=False
     )
-    figure.savefig(path, dpi=120)
+    data = io.BytesIO()
+    figure.savefig(data, format=Path(path).suffix[1:].lower(), dpi=120)
+    write_atomically(path, data.getvalue())

@@ -3,23 +3,29 @@
 import hashlib
 import inspect
 import os
+import site
+import sysconfig
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
 import cloudpickle
 
+import solitaire_agents
+import solitaire_gym
 from solitaire_agents.benchmarking.outcomes import with_keywords
 from solitaire_agents.making import BUILT_IN, MAX_SEED, policy_path, resolve
 from solitaire_agents.policy.file import Policy
-from solitaire_agents.sb3_agent import is_model, policy_of
+from solitaire_agents.sb3_agent import Model, is_model
 from solitaire_gym.checks import whole_number
 
 SOLVER = "solver"
 MAX_LABEL = 200
+OUR_FOLDERS = (*solitaire_agents.__path__, *solitaire_gym.__path__)
+_LIBRARIES = (*OUR_FOLDERS, sysconfig.get_path("stdlib"), *site.getsitepackages())
 _USE_WEIGHTS = ("policy", "search")
 _WEIGHTS = Path(__file__).parents[1] / "weights"
 
@@ -40,23 +46,61 @@ class Entrant:
     def is_solver(self) -> bool:
         return is_solver(self.agent)
 
+    @property
+    def is_built_in(self) -> bool:
+        """Whether all of its code is ours, as that of a policy file is."""
+        return _is_our_name(self.agent) or policy_path(self.agent) is not None
+
     @cached_property
     def pickled(self) -> bytes:
         """For workers. Unlike pickle, cloudpickle can carry a class from a script or notebook."""
-        return cloudpickle.dumps(Entrant(self.label, self.agent, self.options, self.seed))
+        bare = Entrant(self.label, self.agent, self.options, self.seed)
+        # A worker that imported the user's module would miss what this process has changed in it.
+        with suppress(Exception), _by_value(inspect.getmodule(_definition(self.agent))):
+            return cloudpickle.dumps(bare)
+        return cloudpickle.dumps(bare)
 
     @cached_property
     def fingerprint(self) -> str:
         digest = hashlib.sha256(repr((sorted(self.options.items()), self.seed)).encode())
-        saved = self.options.get("path") if self.agent == "policy" else None
-        for part in _substance(saved or self.agent):
+        saved = self.options.get("path") if _is_our_name(self.agent) else None
+        for part in (_our_source(), *_substance(self.agent), *(_substance(saved) if saved else ())):
             digest.update(part)
         return digest.hexdigest()
 
 
+def _is_our_name(agent: object) -> bool:
+    return isinstance(agent, str) and agent.lower() in (SOLVER, *BUILT_IN)
+
+
+def _definition(agent: Any) -> Any:
+    return agent if hasattr(agent, "__qualname__") else type(agent)
+
+
+@contextmanager
+def _by_value(module: Any) -> Iterator[None]:
+    """Have cloudpickle copy what a module defines, unless it is a library's or ours."""
+    theirs = not getattr(module, "__file__", _LIBRARIES[0]).startswith(_LIBRARIES)
+    chosen = theirs and module.__name__ not in cloudpickle.list_registry_pickle_by_value()
+    if chosen:
+        cloudpickle.register_pickle_by_value(module)
+    try:
+        yield
+    finally:
+        if chosen:
+            cloudpickle.unregister_pickle_by_value(module)
+
+
+@cache
+def _our_source() -> bytes:
+    """Any edit to the engine or the agents may change an outcome."""
+    paths = sorted(path for folder in OUR_FOLDERS for path in Path(folder).rglob("*.py"))
+    return hashlib.sha256("".join(path.read_text("utf-8") for path in paths).encode()).digest()
+
+
 def _substance(agent: Any) -> Iterator[bytes]:
     """What can be told of how an agent plays: its name, file, weights or source."""
-    if isinstance(agent, str) and agent.lower() in (SOLVER, *BUILT_IN):
+    if _is_our_name(agent):
         yield agent.lower().encode()
         if agent.lower() in _USE_WEIGHTS:
             yield from map(Path.read_bytes, sorted(_WEIGHTS.glob("*.safetensors")))
@@ -66,11 +110,11 @@ def _substance(agent: Any) -> Iterator[bytes]:
             yield hashlib.file_digest(file, "sha256").digest()
         return
     agent = resolve(agent)
-    if is_model(agent) and hasattr(policy_of(agent), "parameters_to_vector"):
-        yield policy_of(agent).parameters_to_vector().tobytes()
+    if is_model(agent) and hasattr(policy := Model.of(agent).policy, "parameters_to_vector"):
+        yield policy.parameters_to_vector().tobytes()
     if isinstance(agent, Policy):
         yield from (weights.tobytes() for _, weights in sorted(agent.tensors.items()))
-    definition = agent if hasattr(agent, "__qualname__") else type(agent)
+    definition = _definition(agent)
     yield definition.__qualname__.encode()
     with suppress(OSError, TypeError):
         yield inspect.getsource(definition).encode()
@@ -91,7 +135,7 @@ def listed(entries: Any) -> list[Any]:
 
 def default_label(entry: Any) -> str:
     agent, options = with_options(entry)
-    if isinstance(agent, str) and agent.lower() in (SOLVER, *BUILT_IN):
+    if _is_our_name(agent):
         return with_keywords(agent.lower(), options)[:MAX_LABEL]
     if isinstance(agent, str | os.PathLike):
         return with_keywords(os.fspath(agent), options)[-MAX_LABEL:]
@@ -117,6 +161,6 @@ def entrants_from(agents: Any, seed: int) -> list[Entrant]:
         agent, options = with_options(entry)
         own_seed = whole_number("seed", options.pop("seed", seed), 0, MAX_SEED)
         if is_model(agent):
-            agent = policy_of(agent)  # Its environments and buffers need not travel to workers.
+            agent = Model.of(agent)  # Its environments and buffers need not travel to workers.
         entrants[label] = Entrant(label, agent, options, own_seed)
     return list(entrants.values())

@@ -6,7 +6,8 @@ dropped and played again.
 
 import reprlib
 from array import array
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, get_args
 
@@ -20,10 +21,11 @@ from solitaire_agents.benchmarking.outcomes import (
     printable,
 )
 from solitaire_agents.files import documents
-from solitaire_agents.files.documents import FilePath, field
+from solitaire_agents.files.documents import field
 from solitaire_agents.files.replays import checked_actions
 from solitaire_gym import LAST_DEAL
 from solitaire_gym.checks import one_of, whole_number
+from solitaire_gym.storage import FilePath, exclusively, naming
 
 MAX_RESULTS_BYTES = 4 << 30
 MAX_LINE_BYTES = 16 << 20
@@ -103,7 +105,6 @@ class Journal:
     """A results file, open for more. `records` is what it held before."""
 
     def __init__(self, path: FilePath) -> None:
-        documents.check_destination(path)
         self.path = Path(path)
         self.records: Records = {}
         self._whole = read_journal(path, self.records) if self.path.exists() else 0
@@ -120,8 +121,6 @@ class Journal:
         self._begun = True
 
     def add(self, record: Record, outcomes: Iterable[Outcome]) -> None:
-        if not self._begun:
-            self._begin()
         heading = {
             "game": record.name,
             "keywords": dict(record.keywords),
@@ -138,5 +137,15 @@ class Journal:
                 actions = 0
             lines[-1].append(outcome._asdict() | {"actions": list(outcome.actions)})
             actions += len(outcome.actions)
-        with self.path.open("ab") as file:
-            file.write(b"".join(_line(heading | {"outcomes": line}) for line in lines))
+        with naming(self.path):
+            if not self._begun:
+                self._begin()
+            with self.path.open("ab") as file:
+                file.write(b"".join(_line(heading | {"outcomes": line}) for line in lines))
+
+
+@contextmanager
+def open_journal(path: FilePath) -> Iterator[Journal]:
+    documents.check_destination(path)
+    with exclusively(path, f"Another run is adding to {path}: wait, or choose another file."):
+        yield Journal(path)

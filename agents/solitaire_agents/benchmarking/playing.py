@@ -1,7 +1,6 @@
 """Playing deals. The calling process, local workers and Ray's workers all run this."""
 
 import pickle
-import time
 import traceback
 from array import array
 from collections.abc import Callable, MutableSequence, Sequence
@@ -9,12 +8,10 @@ from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
-from numba.core import event
-
 import solitaire_agents
-import solitaire_gym
 from solitaire_agents.agent import Agent
-from solitaire_agents.benchmarking.entrants import Entrant
+from solitaire_agents.benchmarking.clock import Clock, Overrun
+from solitaire_agents.benchmarking.entrants import OUR_FOLDERS, Entrant
 from solitaire_agents.benchmarking.outcomes import Outcome, Verdict, printable
 from solitaire_agents.files.replays import MAX_MOVES
 from solitaire_agents.making import check_options, make
@@ -28,28 +25,6 @@ Contestant = Callable[[GameState, MutableSequence[int]], Verdict]
 
 SOLVER_NODES = 1_000_000
 _LONGEST_ERROR = 500
-_OWN_FOLDERS = (*solitaire_agents.__path__, *solitaire_gym.__path__)
-
-
-class _Clock(event.Listener):  # type: ignore[misc]
-    """CPU time that stands still while Numba compiles a kernel or loads it from its cache."""
-
-    def __init__(self) -> None:
-        self._excluded = self._paused_at = 0.0
-        self._depth = 0
-
-    def now(self) -> float:
-        return time.process_time() - self._excluded
-
-    def on_start(self, _: Any) -> None:
-        self._depth += 1
-        if self._depth == 1:
-            self._paused_at = time.process_time()
-
-    def on_end(self, _: Any) -> None:
-        self._depth -= 1
-        if self._depth == 0:
-            self._excluded += time.process_time() - self._paused_at
 
 
 def play_out(agent: Agent, state: GameState, actions: MutableSequence[int]) -> Verdict:
@@ -98,7 +73,7 @@ def describe_error(error: BaseException) -> str:
     text = f"{type(error).__name__}: {error}"
     frames = traceback.extract_tb(error.__traceback__)
     # An error in the user's code gets its place; one that this project raises explains itself.
-    foreign = [f for f in frames if not f.filename.startswith(_OWN_FOLDERS)]
+    foreign = [f for f in frames if not f.filename.startswith(OUR_FOLDERS)]
     place = f" ({Path(foreign[-1].filename).name}, line {foreign[-1].lineno})" if foreign else ""
     return printable(text)[:_LONGEST_ERROR] + printable(place)
 
@@ -108,31 +83,48 @@ def failed(deals: Sequence[int], error: str) -> list[Outcome]:
 
 
 def play_deals(
-    contestant: Callable[[], Contestant], tables: Tables, deals: Sequence[int]
+    contestant: Callable[[], Contestant],
+    tables: Tables,
+    deals: Sequence[int],
+    limit: float | None = None,
 ) -> list[Outcome]:
-    """An outcome for each deal, whatever the entrant does. `contestant` fetches or builds it."""
+    """An outcome for each deal, whatever the entrant does, up to one that overruns `limit`.
+
+    `contestant` fetches or builds it.
+    """
     try:
         play = contestant()
     except Exception as error:
         return failed(deals, describe_error(error))
-    outcomes, clock = [], _Clock()
-    with event.install_listener("numba:compiler_lock", clock):
+    outcomes, clock = [], Clock(limit)
+    with clock.running():
         for deal in deals:
             state, actions = GameState(tables).start_deal(deal), array("H")
-            started, fault = clock.now(), ""
+            started, fault, overran = clock.now(), "", False
             try:
-                verdict = play(state, actions)
-            except (Exception, SystemExit) as error:
+                with clock.limiting():
+                    verdict = play(state, actions)
+            except (Exception, SystemExit, Overrun) as error:
                 verdict, fault = "failed", f"move {len(actions) + 1}: {describe_error(error)}"
+                overran = isinstance(error, Overrun)
             seconds = round(clock.now() - started, 7)
             outcomes.append(Outcome(deal, verdict, state.score, seconds, actions, fault))
+            if overran:
+                _unpack.cache_clear()  # It was stopped at any point, so it may be unsound.
+                break
     return outcomes
 
 
 @lru_cache(maxsize=8)
 def _unpack(pickled_entrant: bytes, tables: Tables) -> Contestant:
-    return prepare(pickle.loads(pickled_entrant), tables)
+    try:
+        entrant = pickle.loads(pickled_entrant)
+    except Exception as error:  # Unpickling runs the user's code.
+        raise ValueError(f"A worker cannot load it ({error}); workers=1 needs none.") from None
+    return prepare(entrant, tables)
 
 
-def play_in_worker(pickled_entrant: bytes, tables: Tables, deals: Sequence[int]) -> list[Outcome]:
-    return play_deals(partial(_unpack, pickled_entrant, tables), tables, deals)
+def play_in_worker(
+    pickled_entrant: bytes, tables: Tables, deals: Sequence[int], limit: float | None
+) -> list[Outcome]:
+    return play_deals(partial(_unpack, pickled_entrant, tables), tables, deals, limit)

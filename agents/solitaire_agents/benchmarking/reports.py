@@ -1,12 +1,13 @@
 """Results as text and as CSV. Players and the solver never share a column."""
 
 import csv
+import io
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from solitaire_agents.benchmarking.outcomes import Difference, Evaluation, Record, Winnability
 from solitaire_agents.benchmarking.statistics import Interval
-from solitaire_agents.files.documents import FilePath
+from solitaire_gym.storage import FilePath, write_atomically
 
 _FAILURES_SHOWN = 5
 _CSV_COLUMNS = (
@@ -113,7 +114,7 @@ def save_csv(players: Sequence[Evaluation], solved: Sequence[Winnability], path:
         sample = min(record.outcomes), record.deals, len(record.failures)
         return [*names, *sample, record.seconds_per_game]
 
-    with open(path, "w", newline="", encoding="utf-8") as file:
+    with io.StringIO(newline="") as file:
         writer = csv.writer(file)
         writer.writerow(_CSV_COLUMNS)
         for player in players:
@@ -122,3 +123,4 @@ def save_csv(players: Sequence[Evaluation], solved: Sequence[Winnability], path:
         for solver in solved:
             verdicts = solver.won, solver.lost, solver.undecided, *solver.interval
             writer.writerow([*row(solver, "solver"), *[""] * 5, *verdicts])
+        write_atomically(path, file.getvalue().encode())

@@ -14,8 +14,8 @@ from solitaire_agents.benchmarking.outcomes import (
     difference,
 )
 from solitaire_agents.files import documents
-from solitaire_agents.files.documents import FilePath
 from solitaire_gym import find_game
+from solitaire_gym.storage import FilePath
 
 
 class Results:

@@ -2,8 +2,9 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
+from solitaire_agents.benchmarking.clock import Overrun
 from solitaire_agents.benchmarking.entrants import Entrant
 from solitaire_agents.benchmarking.outcomes import Outcome, Record
 from solitaire_agents.benchmarking.playing import failed
@@ -12,7 +13,9 @@ from solitaire_gym.tables.build import Tables
 PIECE_SECONDS = 0.5
 """About what a piece takes: long against a worker's round trip, short against a lost result."""
 MAX_PIECE_DEALS = 500
-_DEATHS_TO_FAIL = 3
+_STOPS_TO_GIVE_UP = 4
+_DIED = "its worker process died, or hung past the time limit, each time that it was tried"
+_GIVEN_UP = f"not played, since the agent hung or died in its first {_STOPS_TO_GIVE_UP} deals"
 
 
 @dataclass(eq=False)
@@ -25,14 +28,16 @@ class Match:
     waiting: deque[int]
     played: int = 0
     seconds: float = 0.0
+    stops: int = 0
+    """Deals on which the entrant overran its time, or killed its process."""
 
 
 @dataclass(frozen=True)
 class Piece:
     match: Match
     deals: list[int]
-    deaths: int = 0
-    """How often its worker died. A piece that has had a death runs with no other beside it."""
+    suspect: bool = False
+    """A worker died while it was under way, so now it runs with no other beside it."""
 
 
 class Schedule:
@@ -61,7 +66,15 @@ class Schedule:
         return Piece(match, [match.waiting.popleft() for _ in range(size)])
 
     def finish(self, piece: Piece, outcomes: list[Outcome]) -> None:
+        """Deals that follow the last of the outcomes go back to wait."""
         match, seconds = piece.match, sum(outcome.seconds for outcome in outcomes)
+        match.waiting.extendleft(reversed(piece.deals[len(outcomes) :]))
+        if match.waiting and match not in self.matches:
+            self.matches.appendleft(match)
+        match.stops += outcomes[-1].error == _DIED or Overrun.__name__ in outcomes[-1].error
+        if match.stops == match.played + len(outcomes) >= _STOPS_TO_GIVE_UP:
+            outcomes = outcomes + failed(match.waiting, _GIVEN_UP)
+            match.waiting.clear()
         match.played += len(outcomes)
         match.seconds += seconds
         self.seconds += seconds
@@ -69,14 +82,8 @@ class Schedule:
         self._on_result(match.record, outcomes)
 
     def retry(self, piece: Piece) -> None:
-        """After its worker died. If that keeps happening, halving finds the deal to blame."""
-        if piece.deaths and len(piece.deals) > 1:
-            half = len(piece.deals) // 2
-            parts = piece.deals[:half], piece.deals[half:]
-            self.suspects.extend(replace(piece, deals=part) for part in parts)
-        elif piece.deaths + 1 < _DEATHS_TO_FAIL:
-            self.suspects.append(replace(piece, deaths=piece.deaths + 1))
+        """After a worker died. Each deal is tried again alone, which finds the one to blame."""
+        if piece.suspect:
+            self.finish(piece, failed(piece.deals, _DIED))
         else:
-            self.finish(
-                piece, failed(piece.deals, "its worker process died, each time it was tried")
-            )
+            self.suspects.extend(Piece(piece.match, [deal], True) for deal in piece.deals)

@@ -4,6 +4,9 @@ import os
 import signal
 import threading
 import time
+from contextlib import suppress
+
+import psutil
 
 
 def start_worker(parent: int) -> None:
@@ -14,7 +17,8 @@ def start_worker(parent: int) -> None:
 
 def _exit_after(parent: int) -> None:
     """A parent that is killed cannot stop its workers."""
-    first = os.getppid() if os.name == "nt" else parent  # There a launcher may stand between.
-    while os.getppid() == first:
-        time.sleep(1)
+    with suppress(psutil.NoSuchProcess):
+        process = psutil.Process(parent)
+        while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+            time.sleep(1)
     os._exit(1)

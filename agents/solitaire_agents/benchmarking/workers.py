@@ -1,38 +1,23 @@
-"""Where pieces run: in this process, in local workers, or on Ray."""
+"""Pools of workers: local processes, or Ray's."""
 
+import multiprocessing
 import os
 import socket
 from collections.abc import Iterator
-from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
-from contextlib import contextmanager
-from functools import lru_cache, partial
+from concurrent.futures import BrokenExecutor, Future
+from contextlib import closing, contextmanager
 from typing import Any, Protocol
 from urllib.parse import urlsplit
 
 import loky
 
 from solitaire_agents.benchmarking.outcomes import Outcome
-from solitaire_agents.benchmarking.playing import Contestant, play_deals, play_in_worker, prepare
-from solitaire_agents.benchmarking.schedule import Match, Piece, Schedule
+from solitaire_agents.benchmarking.playing import play_in_worker
 from solitaire_agents.benchmarking.worker_start import start_worker
 from solitaire_gym.extras import needs_extra
 
 _CONNECT_SECONDS = 10
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
-
-
-class ThisProcess:
-    def __init__(self, schedule: Schedule) -> None:
-        self._schedule = schedule
-        self._contestant = lru_cache(maxsize=8)(self._prepare)
-
-    @staticmethod
-    def _prepare(match: Match) -> Contestant:
-        return prepare(match.entrant, match.tables)
-
-    def play(self, piece: Piece) -> None:
-        contestant = partial(self._contestant, piece.match)
-        self._schedule.finish(piece, play_deals(contestant, piece.match.tables, piece.deals))
 
 
 class Pool(Protocol):
@@ -82,17 +67,21 @@ class _LocalPool:
 
 @contextmanager
 def local_pool(workers: int) -> Iterator[Pool]:
-    pool = _LocalPool(workers)
+    # A worker of `multiprocessing.Pool` is a daemon, which may have no children lest they outlive
+    # it. Ours never do.
+    process = multiprocessing.current_process()
+    daemon, process.daemon = process.daemon, False
     try:
-        yield pool
+        with closing(_LocalPool(workers)) as pool:
+            yield pool
     finally:
-        pool.close()
+        process.daemon = daemon
 
 
 class _RayPool:
     def __init__(self, ray: Any) -> None:
         self._ray = ray
-        self._task = ray.remote(num_cpus=1)(play_in_worker)
+        self._task = ray.remote(num_cpus=1, max_retries=0)(play_in_worker)
         errors = ray.exceptions
         self.deaths: tuple[type[BaseException], ...] = (
             errors.WorkerCrashedError,
@@ -137,22 +126,3 @@ def ray_pool(address: str, workers: int | None) -> Iterator[Pool]:
         raise ConnectionError(f"Ray failed: {cause} (is solitaire-gym on every node?)") from error
     finally:
         ray.shutdown()
-
-
-def drain(schedule: Schedule, pool: Pool) -> None:
-    """Play everything that is left, keeping each worker one piece ahead."""
-    running: dict[Future[list[Outcome]], Piece] = {}
-    while schedule or running:
-        room = 2 * pool.size()
-        while schedule and len(running) < room:
-            if running and (schedule.suspects or next(iter(running.values())).deaths):
-                break
-            piece = schedule.take()
-            match = piece.match
-            running[pool.submit(match.entrant.pickled, match.tables, piece.deals)] = piece
-        for future in wait(running, return_when=FIRST_COMPLETED).done:
-            piece = running.pop(future)
-            if isinstance(future.exception(), pool.deaths):
-                schedule.retry(piece)
-            else:
-                schedule.finish(piece, future.result())

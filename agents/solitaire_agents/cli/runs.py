@@ -14,9 +14,15 @@ def add_run_arguments(parser: argparse.ArgumentParser) -> None:
     add("--out", metavar="FILE", help="keep every game in FILE, and resume from it if it exists")
     add("--workers", type=int, metavar="N", help="processes to play in (default: every core)")
     add("--ray", metavar="ADDRESS", help="run on a Ray cluster; `local` starts one here")
+    add(
+        "--deal-seconds",
+        type=float,
+        metavar="S",
+        help="the time after which a deal fails (default: 600, for your own agents)",
+    )
     common.add_json_argument(parser)
 
 
 def run_keywords(args: argparse.Namespace) -> dict[str, Any]:
-    names = ("deals", "first_deal", "seed", "out", "workers", "ray")
+    names = ("deals", "first_deal", "seed", "out", "workers", "ray", "deal_seconds")
     return {name: getattr(args, name) for name in names}
