@@ -58,7 +58,10 @@ class Dispatcher(ExitStack):
         if schedule and self._ray:
             self._pool(self._workers)  # A wrong address is named before any play.
         # This process compiles what it can, and workers read its cache.
-        for match in {match.entrant.label: match for match in reversed(schedule.matches)}.values():
+        firsts: dict[str, Match] = {}
+        for match in schedule.matches:
+            firsts.setdefault(match.entrant.label, match)
+        for match in firsts.values():
             View(GameState(match.tables).start_deal(0))
             if match.waiting and not self._limit_on(match):
                 self._play_here(schedule, schedule.take(match))

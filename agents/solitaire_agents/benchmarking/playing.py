@@ -71,10 +71,14 @@ def prepare(entrant: Entrant, tables: Tables) -> Contestant:
 
 def describe_error(error: BaseException) -> str:
     text = f"{type(error).__name__}: {error}"
-    frames = traceback.extract_tb(error.__traceback__)
+    # Code that was pickled by value has lost its file's name, but its globals keep it.
+    frames = [
+        (frame.f_globals.get("__file__") or frame.f_code.co_filename, line)
+        for frame, line in traceback.walk_tb(error.__traceback__)
+    ]
     # An error in the user's code gets its place; one that this project raises explains itself.
-    foreign = [f for f in frames if not f.filename.startswith(OUR_FOLDERS)]
-    place = f" ({Path(foreign[-1].filename).name}, line {foreign[-1].lineno})" if foreign else ""
+    foreign = [frame for frame in frames if not frame[0].startswith(OUR_FOLDERS)]
+    place = f" ({Path(foreign[-1][0]).name}, line {foreign[-1][1]})" if foreign else ""
     return printable(text)[:_LONGEST_ERROR] + printable(place)
 
 

@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import os
 import sys
 from collections.abc import Iterable
 from contextlib import suppress
@@ -96,6 +97,6 @@ def name_and_options(text: str) -> tuple[str, dict[str, Any]]:
 
 def agent_and_options(text: str) -> tuple[str, dict[str, Any]]:
     name, options = name_and_options(text)
-    if ":" in name and "" not in sys.path:
-        sys.path.append("")  # An installed command does not look for modules in the current folder.
+    if ":" in name and os.getcwd() not in sys.path:
+        sys.path.append(os.getcwd())  # An installed command does not look for modules there.
     return name, options
