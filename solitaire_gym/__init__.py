@@ -1,41 +1,67 @@
-"""90 solitaire games as Gymnasium environments. Importing the package registers their ids."""
+"""Solitaire games as Gymnasium environments. Importing the package registers their ids.
+
+The names here are its Python surface, with the modules `cards`, `constants`, `features.layout`,
+`rendering`, `rule_text`, `rules`, `sb3` and `support`. `kernels` is its compiled surface.
+"""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from solitaire_gym.engine.constants import FIRST_TRAINING_DEAL, LAST_DEAL
-from solitaire_gym.registry import all_games, env_id, find_game, register
+from solitaire_gym.constants import FIRST_TRAINING_DEAL, LAST_DEAL
+from solitaire_gym.model.deal_sets import MAX_DEAL_SET, deal_set
+from solitaire_gym.model.records import Array
+from solitaire_gym.model.zones import Layout
+from solitaire_gym.positions.reading import Position
+from solitaire_gym.registry import all_games, env_id, find_game, make_tables, register
 from solitaire_gym.rules import Game
+from solitaire_gym.tables.making import Tables
+from solitaire_gym.tables.options import OPTIONS, accepted_options
+from solitaire_gym.tables.settings import Settings
 
 if TYPE_CHECKING:
+    from solitaire_gym.core.masks import sample_actions
+    from solitaire_gym.core.observations import observation_space
+    from solitaire_gym.core.state import GameState, Move
+    from solitaire_gym.core.view import View
     from solitaire_gym.env import SolitaireEnv
-    from solitaire_gym.masks import sample_actions
-    from solitaire_gym.state import GameState
     from solitaire_gym.vector import SolitaireVectorEnv
-    from solitaire_gym.view import View
 
 __all__ = [
     "FIRST_TRAINING_DEAL",
     "LAST_DEAL",
+    "MAX_DEAL_SET",
+    "OPTIONS",
+    "Array",
     "Game",
     "GameState",
+    "Layout",
+    "Move",
+    "Position",
+    "Settings",
     "SolitaireEnv",
     "SolitaireVectorEnv",
+    "Tables",
     "View",
+    "accepted_options",
     "all_games",
+    "deal_set",
     "env_id",
     "find_game",
+    "make_tables",
+    "observation_space",
     "register",
     "sample_actions",
 ]
 
 # These need Numba, which is slow to import.
 _LAZY = {
-    "GameState": "state",
+    "GameState": "core.state",
+    "Move": "core.state",
     "SolitaireEnv": "env",
     "SolitaireVectorEnv": "vector",
-    "View": "view",
-    "sample_actions": "masks",
+    "View": "core.view",
+    "observation_space": "core.observations",
+    "sample_actions": "core.masks",
 }
 
 

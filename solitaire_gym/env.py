@@ -9,21 +9,26 @@ from typing import Any, Self
 import gymnasium as gym
 import numpy as np
 
-from solitaire_gym.display import METADATA, Display, checked_mode, picture_of
-from solitaire_gym.engine import kernels
-from solitaire_gym.engine.constants import NEXT_DEAL, RUNNING, STEP_LIMIT, THIS_DEAL, WON
-from solitaire_gym.engine.records import RULES, STATE, Array
-from solitaire_gym.mask_watch import MaskWatch
-from solitaire_gym.observations import Observation, observation_space, observe, piles_shape, select
+from solitaire_gym.constants import NEXT_DEAL, RUNNING, STEP_LIMIT, THIS_DEAL, WON
+from solitaire_gym.core.display import METADATA, Display, checked_mode
+from solitaire_gym.core.mask_watch import MaskWatch
+from solitaire_gym.core.observations import (
+    Observation,
+    observation_space,
+    observe,
+    piles_shape,
+    select,
+)
+from solitaire_gym.core.starts import checked_seed, read_start, seed_streams, set_up
+from solitaire_gym.core.state import GameState, checked_action
+from solitaire_gym.core.view import View
+from solitaire_gym.engine import entries
+from solitaire_gym.model.deal_sets import deal_set
+from solitaire_gym.model.records import RULES, STATE, Array
 from solitaire_gym.positions.reading import Position
-from solitaire_gym.registry import find_game
+from solitaire_gym.registry import make_tables
 from solitaire_gym.rules import Game
-from solitaire_gym.settings import split_keywords
-from solitaire_gym.starts import checked_seed, deal_set, read_start, seed_streams, set_up
-from solitaire_gym.state import GameState, checked_action
-from solitaire_gym.tables.build import build_tables
-from solitaire_gym.threads import Lock
-from solitaire_gym.view import View
+from solitaire_gym.support.threads import Lock
 
 _NOT_STARTED = -1
 _ASSIGNED = -1  # Gymnasium's `np_random_seed`, once `np_random` has been given a generator
@@ -31,14 +36,14 @@ _ASSIGNED = -1  # Gymnasium's `np_random_seed`, once `np_random` has been given 
 
 @cache
 def _step_kernel() -> Callable[..., tuple[float, int, int, bool]]:
-    """`kernels.step_one` without Numba's dispatch on types, which costs a fifth of a step."""
+    """`entries.step_one` without Numba's dispatch on types, which costs a fifth of a step."""
     arrays = [
         np.empty(0, STATE),
         np.frombuffer(bytes(RULES.itemsize), RULES),
         np.empty((0, 0), np.uint8),
         np.empty(0, np.int8),
     ]
-    kernel: Any = kernels.step_one
+    kernel: Any = entries.step_one
     return kernel.compile(tuple(map(kernel.typeof_pyval, (*arrays[:2], 0, *arrays[2:]))))
 
 
@@ -58,7 +63,7 @@ class SolitaireEnv(gym.Env[Observation, Any]):
         deals: Sequence[int] | Array | None = None,
         **keywords: Any,
     ) -> None:
-        self.tables = build_tables(*split_keywords(find_game(game), keywords))
+        self.tables = make_tables(game, **keywords)
         self.game, self.settings = self.tables.game, self.tables.settings
         self.keywords = keywords
         self.render_mode = checked_mode(render_mode)
@@ -93,7 +98,7 @@ class SolitaireEnv(gym.Env[Observation, Any]):
                 seed_streams(records, [0], [self.np_random_seed])
             command = set_up(self.tables, records, start)
             if command == NEXT_DEAL:
-                self._deal, command = kernels.draw_deal(records, self._deals), THIS_DEAL
+                self._deal, command = entries.draw_deal(records, self._deals), THIS_DEAL
             else:
                 self._deal = start if isinstance(start, int) else -1
             observation, _, _, _, info = self._run(command)
@@ -131,7 +136,8 @@ class SolitaireEnv(gym.Env[Observation, Any]):
             "illegal_action": illegal,
             "end": end,
         }
-        return observation, reward, RUNNING < end < STEP_LIMIT, end == STEP_LIMIT, info
+        truncated = end == STEP_LIMIT
+        return observation, reward, end != RUNNING and not truncated, truncated, info
 
     def action_masks(self) -> Array:
         """The allowed actions, as sb3-contrib asks for them."""
@@ -174,5 +180,5 @@ class SolitaireEnv(gym.Env[Observation, Any]):
         if self._end == _NOT_STARTED:
             return None
         png = io.BytesIO()
-        Image.fromarray(picture_of(self._state)).save(png, "PNG")
+        Image.fromarray(self._state.picture()).save(png, "PNG")
         return png.getvalue()

@@ -1,11 +1,13 @@
 """Games by name, and their Gymnasium ids."""
 
 import difflib
+from typing import Any
 
 import gymnasium as gym
 
 from solitaire_gym.games import BUILT_IN
 from solitaire_gym.rules import Game
+from solitaire_gym.tables.making import Tables, tables_of
 
 NAMESPACE = "solitaire_gym"
 
@@ -14,12 +16,17 @@ _by_spelling: dict[str, Game] = {}
 
 
 def env_id(game: Game | str) -> str:
-    return f"{NAMESPACE}/{find_game(game).name}-v0"
+    """The id that `gymnasium.make` takes, such as "solitaire_gym/Klondike-v0"."""
+    return f"{NAMESPACE}/{find_game(game).name}-v{find_game(game).version}"
 
 
 def _spelling(name: str) -> str:
-    name = name.strip().removeprefix(f"{NAMESPACE}/").removesuffix("-v0")
+    name = name.strip().removeprefix(f"{NAMESPACE}/")
     return "".join(filter(str.isalnum, name.casefold()))
+
+
+def _names(game: Game) -> tuple[str, ...]:
+    return game.name, f"{game.name}-v{game.version}", *game.aliases
 
 
 def all_games() -> tuple[Game, ...]:
@@ -39,9 +46,14 @@ def find_game(name: Game | str) -> Game:
     return _by_spelling[spelling]
 
 
+def make_tables(game: Game | str, /, **keywords: Any) -> Tables:
+    """A game ready to run, from its name or declaration and the keywords of an environment."""
+    return tables_of(find_game(game), keywords)
+
+
 def _add(game: Game, argument: Game | str) -> None:
     _games[game.name] = game
-    _by_spelling.update({_spelling(name): game for name in (game.name, *game.aliases)})
+    _by_spelling.update({_spelling(name): game for name in _names(game)})
     gym.register(
         env_id(game),
         entry_point="solitaire_gym.env:SolitaireEnv",
@@ -52,12 +64,9 @@ def _add(game: Game, argument: Game | str) -> None:
 
 def register(game: Game) -> str:
     """Check a declaration and give it an id, which is returned."""
-    from solitaire_gym.settings import Settings
-    from solitaire_gym.tables.build import build_tables
-
-    build_tables(game, Settings())
+    tables_of(game, {})
     if _games.get(game.name) != game:
-        for name in (game.name, *game.aliases):
+        for name in _names(game):
             if owner := _by_spelling.get(_spelling(name)):
                 raise ValueError(f"The name {name!r} already belongs to the game {owner.name}.")
         # The spec carries the declaration itself, for worker processes that never registered it.

@@ -365,6 +365,8 @@ class Game(Rule):
 
     options: tuple[str, ...] = ()
     """Rule options beyond those that follow from the game's mechanics."""
+    version: int = 0
+    """The N of the id's `-vN`. Raise it when deals, actions, observations or rewards change."""
     microsoft_deals: bool = False
     stall_limit: int = 100
     step_limit: int = 1000
@@ -379,14 +381,23 @@ class Game(Rule):
     notes: tuple[str, ...] = ()
     """How we read any rule that the source leaves unclear."""
     parent: str | None = None
+    extra: bool = False
+    """It is not one of the 90 games that means are taken over."""
 
     def variant(self, name: str, **changes: Any) -> Self:
-        """A game that differs from this one only as stated. Aliases and notes are not inherited."""
-        return self.but(**{"aliases": (), "notes": (), "parent": self.name, **changes}, name=name)
+        """A game that differs from this one only as stated. Aliases, notes and the version are not
+        inherited."""
+        fresh = {"aliases": (), "notes": (), "version": 0, "parent": self.name}
+        return self.but(**fresh | changes, name=name)
 
     @property
     def has_waste(self) -> bool:
         return self.stock is not None and self.stock.onto == "waste"
+
+    @property
+    def has_hand(self) -> bool:
+        """Whether its one cell is the player's hand."""
+        return isinstance(self.mechanic, Travelling)
 
     @property
     def redeals(self) -> int | None:

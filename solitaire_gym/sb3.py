@@ -9,19 +9,17 @@ import gymnasium as gym
 import numpy as np
 from gymnasium.envs.registration import EnvSpec
 
-from solitaire_gym.batch import Batch, Step
-from solitaire_gym.checks import flag
-from solitaire_gym.display import METADATA, checked_mode, picture_of
-from solitaire_gym.engine.constants import STEP_LIMIT
-from solitaire_gym.engine.records import Array
-from solitaire_gym.extras import needs_extra
-from solitaire_gym.members import Members
-from solitaire_gym.observations import Observation, assign, observation_space, select
-from solitaire_gym.registry import all_games, env_id, find_game
+from solitaire_gym.constants import STEP_LIMIT
+from solitaire_gym.core.batch import Batch, Step
+from solitaire_gym.core.display import METADATA, checked_mode
+from solitaire_gym.core.members import Members
+from solitaire_gym.core.observations import Observation, assign, observation_space, select
+from solitaire_gym.core.starts import read_start
+from solitaire_gym.model.records import Array
+from solitaire_gym.registry import all_games, env_id, find_game, make_tables
 from solitaire_gym.rules import Game
-from solitaire_gym.settings import split_keywords
-from solitaire_gym.starts import read_start
-from solitaire_gym.tables.build import build_tables
+from solitaire_gym.support.checks import flag
+from solitaire_gym.support.extras import needs_extra
 
 with needs_extra("train"):
     from stable_baselines3.common.monitor import Monitor
@@ -48,7 +46,7 @@ class SolitaireVecEnv(VecEnv):
         floats: bool = True,
         **keywords: Any,
     ) -> None:
-        self.tables = build_tables(*split_keywords(find_game(game), keywords))
+        self.tables = make_tables(game, **keywords)
         self.game, self.settings = self.tables.game, self.tables.settings
         self.batch = Batch(self.tables, n_envs, deals, num_threads)
         self.render_mode = checked_mode(render_mode)
@@ -147,7 +145,7 @@ class SolitaireVecEnv(VecEnv):
         return [wrapper_class is Monitor for _ in self._get_indices(indices)]
 
     def get_images(self) -> list[Array | None]:
-        return [picture_of(self.batch.state(row)) for row in range(self.num_envs)]
+        return [self.batch.state(row).picture() for row in range(self.num_envs)]
 
     def render(self, mode: str | None = None) -> Any:
         """In the "ansi" mode, the games' texts one after another; otherwise as SB3 renders."""

@@ -8,23 +8,24 @@ import numpy as np
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
-from solitaire_gym.batch import Batch, Starts, Step
-from solitaire_gym.checks import one_of, plain, whole_number
-from solitaire_gym.display import METADATA, checked_mode
-from solitaire_gym.engine.records import Array
-from solitaire_gym.members import Members
-from solitaire_gym.observations import Observation, assign, batched, observation_space, select
-from solitaire_gym.registry import find_game
+from solitaire_gym.core.batch import Batch, Starts, Step
+from solitaire_gym.core.display import METADATA, checked_mode
+from solitaire_gym.core.members import Members
+from solitaire_gym.core.observations import Observation, assign, batched, observation_space, select
+from solitaire_gym.core.starts import copied_options, read_start
+from solitaire_gym.core.view import View
+from solitaire_gym.model.deal_sets import deal_set
+from solitaire_gym.model.records import Array
+from solitaire_gym.registry import make_tables
 from solitaire_gym.rules import Game
-from solitaire_gym.settings import MAX_STEP_LIMIT, split_keywords
-from solitaire_gym.starts import copied_options, deal_set, read_start
-from solitaire_gym.tables.build import Tables, build_tables
-from solitaire_gym.view import View
+from solitaire_gym.support.checks import one_of, plain, whole_number
+from solitaire_gym.tables.making import Tables
+from solitaire_gym.tables.settings import MAX_STEP_LIMIT
 
 
 def _tables(game: Game | str, keywords: dict[str, Any], max_episode_steps: int | None) -> Tables:
     """`max_episode_steps` can only shorten episodes, as the wrapper that `gym.make` adds does."""
-    tables = build_tables(*split_keywords(find_game(game), keywords))
+    tables = make_tables(game, **keywords)
     if plain(max_episode_steps) in (None, -1):
         return tables
     limit = whole_number("max_episode_steps", max_episode_steps, 1, MAX_STEP_LIMIT)

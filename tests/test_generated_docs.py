@@ -12,11 +12,11 @@ from solitaire_gym.rendering.picture import Painter
 
 ROOT = Path(__file__).parent.parent
 DOCS = ROOT / "docs"
-REMEDY = "run `python scripts/generate_docs.py`"
+REMEDY = "run `python scripts/dev/generate_docs.py`"
 
 
 def test_the_pages_are_current():
-    expected = runpy.run_path(str(ROOT / "scripts/generate_docs.py"))["pages"]()
+    expected = runpy.run_path(str(ROOT / "scripts/dev/generate_docs.py"))["pages"]()
     found = {path.name: path.read_text(encoding="utf-8") for path in DOCS.glob("games/*")}
     stale = [name for name in sorted(expected | found) if expected.get(name) != found.get(name)]
     assert not stale, REMEDY

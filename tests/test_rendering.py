@@ -11,15 +11,15 @@ from PIL.ImageColor import getrgb
 
 from solitaire_gym import find_game
 from solitaire_gym.games import BUILT_IN
-from solitaire_gym.options import with_options
 from solitaire_gym.rendering import art
 from solitaire_gym.rendering.animation import save_gif, save_png
-from solitaire_gym.rendering.layout import CARD_HEIGHT, CARD_WIDTH, LABEL_HEIGHT, lay_out
+from solitaire_gym.rendering.naming import arrangement, pile_count
 from solitaire_gym.rendering.picture import Painter
-from solitaire_gym.rendering.table import arrangement, pile_count
+from solitaire_gym.rendering.placement import CARD_HEIGHT, CARD_WIDTH, LABEL_HEIGHT, lay_out
 from solitaire_gym.rendering.text import render_text
 from solitaire_gym.rendering.window import Window
 from solitaire_gym.rules import Cells, Reserve, Stock
+from solitaire_gym.tables.options import with_options
 
 KLONDIKE = find_game("Klondike")
 ZONES = ("tableau", "foundations", "cells", "reserve", "stock", "waste")

@@ -15,7 +15,7 @@ from PIL.ImageColor import getrgb
 from solitaire_gym import env_id
 from solitaire_gym.games import BUILT_IN
 from solitaire_gym.rendering.art import GOLD
-from solitaire_gym.rendering.layout import CARD_WIDTH
+from solitaire_gym.rendering.placement import CARD_WIDTH
 
 
 def step_at_random(env, rng):

@@ -6,9 +6,9 @@ import pytest
 
 from solitaire_gym import find_game
 from solitaire_gym.games import BUILT_IN
-from solitaire_gym.options import accepted_options, with_options
 from solitaire_gym.rule_text import rule_sections, rule_text, summary
 from solitaire_gym.rules import Build, Pack
+from solitaire_gym.tables.options import accepted_options, with_options
 
 OTHER_VALUES = {
     "draw": [2],

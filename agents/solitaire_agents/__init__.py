@@ -4,14 +4,14 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from solitaire_agents.agent import Agent
     from solitaire_agents.benchmarking.outcomes import Evaluation, Winnability
     from solitaire_agents.benchmarking.results import Results, load_results
     from solitaire_agents.benchmarking.running import benchmark, evaluate
     from solitaire_agents.files.loading import load_game, save_position
     from solitaire_agents.files.replays import Replay
-    from solitaire_agents.making import make
-    from solitaire_agents.random_agent import RandomAgent
+    from solitaire_agents.players.agent import Agent
+    from solitaire_agents.players.making import make
+    from solitaire_agents.players.uniform import RandomAgent
     from solitaire_agents.solver import solve
     from solitaire_agents.solver.deal_sets import winnable_deals
 
@@ -34,9 +34,9 @@ __all__ = [
 
 # Imported on first use, so that the command line starts at once.
 _LAZY = {
-    "Agent": "agent",
+    "Agent": "players.agent",
     "Evaluation": "benchmarking.outcomes",
-    "RandomAgent": "random_agent",
+    "RandomAgent": "players.uniform",
     "Replay": "files.replays",
     "Results": "benchmarking.results",
     "Winnability": "benchmarking.outcomes",
@@ -44,7 +44,7 @@ _LAZY = {
     "evaluate": "benchmarking.running",
     "load_game": "files.loading",
     "load_results": "benchmarking.results",
-    "make": "making",
+    "make": "players.making",
     "save_position": "files.loading",
     "solve": "solver",
     "winnable_deals": "solver.deal_sets",

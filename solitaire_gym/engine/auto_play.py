@@ -1,18 +1,19 @@
 """Cards that go to the foundations by themselves."""
 
-from solitaire_gym.engine.constants import (
+from solitaire_gym.constants import (
     AFTER_STOCK,
     FACE_BITS,
     IRREVERSIBLE,
     NEVER,
-    TURN_WASTE,
+    TABLEAU_REDEALS,
     WHEN_SAFE,
 )
-from solitaire_gym.engine.foundations import takers
+from solitaire_gym.engine.bits import has
+from solitaire_gym.engine.foundations import founding, takers
 from solitaire_gym.engine.intrinsics import lowest_bit
 from solitaire_gym.engine.jit import inline, routine
-from solitaire_gym.engine.piles import has, height, move_cards, pile_of, rank_of
-from solitaire_gym.engine.records import Rules, State, wide
+from solitaire_gym.engine.piles import height, move_cards, pile_of, rank_of
+from solitaire_gym.model.records import Rules, State, wide
 
 
 @routine
@@ -33,28 +34,44 @@ def is_safe(s: State, r: Rules, card: int) -> bool:
 def auto_play_is_on(s: State, r: Rules) -> bool:
     if r.auto_play == AFTER_STOCK:
         return height(s, r.stock) == 0
-    redeal_remains = r.redeal > TURN_WASTE and s.redeals != 0
+    redeal_remains = has(TABLEAU_REDEALS, r.redeal) and s.redeals != 0
     return r.auto_play != NEVER and not redeal_remains and r.fill_supply & s.occupied == 0
+
+
+@routine
+def _next_to_go(s: State, r: Rules, from_reach: int) -> int:
+    """The card that should go up next, or 0. `from_reach` is -1 to look in a direct stock too."""
+    for word in range(r.words):
+        cards = (s.tops[word] | s.reach[word] & from_reach) & s.wanted
+        while cards:
+            card = 64 * word + lowest_bit(cards)
+            cards &= cards - 1
+            if r.auto_play == WHEN_SAFE:
+                goes = is_safe(s, r, card)
+            else:
+                goes = r.auto_play == AFTER_STOCK or height(s, lowest_bit(takers(s, r, card))) > 0
+            if goes and has(r.auto_from, pile_of(s, card)):
+                return card
+    return 0
 
 
 @routine
 def auto_play_one(s: State, r: Rules) -> bool:
     """Send one card up, if any should go."""
-    for word in range(r.words):
-        cards = s.tops[word] & s.wanted
-        while cards:
-            card = 64 * word + lowest_bit(cards)
-            cards &= cards - 1
-            source, target = pile_of(s, card), lowest_bit(takers(s, r, card))
-            if r.auto_play == WHEN_SAFE:
-                goes = is_safe(s, r, card)
-            else:
-                goes = r.auto_play == AFTER_STOCK or height(s, target) > 0
-            if goes and has(r.auto_from, source):
-                move_cards(s, r, source, 1, target)
-                s.news |= IRREVERSIBLE
-                return True
-    return False
+    card = _next_to_go(s, r, 0)
+    if card:
+        move_cards(s, r, pile_of(s, card), 1, lowest_bit(takers(s, r, card)))
+        s.news |= IRREVERSIBLE
+    return card != 0
+
+
+@inline
+def safe_move(s: State, r: Rules) -> int:
+    """A move to a foundation that can never spoil a win, or 0. It needs `auto_play=True`."""
+    if r.auto_play == AFTER_STOCK or not auto_play_is_on(s, r):
+        return 0
+    card = _next_to_go(s, r, -1)
+    return founding(s, r, card) if card else 0
 
 
 @routine

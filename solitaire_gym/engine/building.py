@@ -1,6 +1,6 @@
 """Moves onto the tableau and into cells."""
 
-from solitaire_gym.engine.constants import (
+from solitaire_gym.constants import (
     ANY_GROUP,
     BY_CELLS,
     DOWN,
@@ -16,6 +16,7 @@ from solitaire_gym.engine.constants import (
     SUPERMOVE,
     TRANSFER,
 )
+from solitaire_gym.engine.bits import has, holds
 from solitaire_gym.engine.intrinsics import count_bits, lowest_bit
 from solitaire_gym.engine.jit import inline, routine
 from solitaire_gym.engine.keys import row_deals_remain
@@ -33,16 +34,14 @@ from solitaire_gym.engine.piles import (
     deal_card,
     depth_of,
     empty_piles,
-    has,
     height,
-    holds,
     move_cards,
     pile_of,
     rank_of,
     top_code,
 )
-from solitaire_gym.engine.records import MoveList, Rules, State, wide
 from solitaire_gym.engine.stock import bring_to_top
+from solitaire_gym.model.records import MoveList, Rules, State, wide
 
 
 @inline

@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from solitaire_gym.engine.constants import FIRST_TRAINING_DEAL, LAST_DEAL
+from solitaire_gym.constants import FIRST_TRAINING_DEAL, LAST_DEAL
 from solitaire_gym.engine.intrinsics import fill_bytes, lowest_bit
 from solitaire_gym.engine.jit import inline, routine
-from solitaire_gym.engine.records import Array, Key, Packet, State, new_packet, wide
+from solitaire_gym.engine.workspace import new_packet
+from solitaire_gym.model.records import Array, Key, Packet, State, wide
 
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 _TRAINING_DEALS = np.uint64(LAST_DEAL - FIRST_TRAINING_DEAL + 1)
@@ -21,6 +22,7 @@ def mix(x: Key) -> Key:
 
 @inline
 def next_seed(seed: Key) -> Key:
+    """The seed that follows in a random stream."""
     return seed + _GOLDEN
 
 

@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from solitaire_gym.engine.chance import below, mix, shuffle, shuffle_seed
-from solitaire_gym.engine.constants import (
+from solitaire_gym.constants import (
     ACES_OUT,
     CHOSEN_BASE,
     DEALT_BASE,
@@ -18,29 +17,14 @@ from solitaire_gym.engine.constants import (
     TRAVELLING,
     UNSEEN,
 )
+from solitaire_gym.engine.bits import has
+from solitaire_gym.engine.chance import below, mix, shuffle, shuffle_seed
 from solitaire_gym.engine.intrinsics import copy_bytes, fill_bytes
 from solitaire_gym.engine.jit import routine
-from solitaire_gym.engine.piles import (
-    code_at,
-    has,
-    height,
-    lay,
-    push_secret,
-    rank_of,
-    resize,
-    sink,
-)
-from solitaire_gym.engine.records import (
-    CARDS_START,
-    TABLE_START,
-    Key,
-    Packet,
-    Rules,
-    State,
-    new_packet,
-    wide,
-)
-from solitaire_gym.engine.travelling import take_into_hand
+from solitaire_gym.engine.mechanics.travelling import take_into_hand
+from solitaire_gym.engine.piles import code_at, height, lay, push_secret, rank_of, resize, sink
+from solitaire_gym.engine.workspace import new_packet
+from solitaire_gym.model.records import CARDS_START, TABLE_START, Key, Packet, Rules, State, wide
 
 
 @routine

@@ -1,15 +1,15 @@
 """Bringing the derived fields of a state up to date with its piles."""
 
+from solitaire_gym.constants import DOWN, FACE_BITS, FULL_SETS
 from solitaire_gym.engine.building import find_groups
-from solitaire_gym.engine.constants import DOWN, FACE_BITS, FULL_SETS
 from solitaire_gym.engine.foundations import refresh_foundations
 from solitaire_gym.engine.intrinsics import lowest_bit
 from solitaire_gym.engine.jit import inline, routine
 from solitaire_gym.engine.keys import table_key
 from solitaire_gym.engine.piles import top_code
-from solitaire_gym.engine.records import Rules, State, wide
 from solitaire_gym.engine.scoring import is_full_set
 from solitaire_gym.engine.stock import find_reach
+from solitaire_gym.model.records import Rules, State, wide
 
 
 @inline

@@ -1,6 +1,6 @@
 """An episode on top of the rules: history, limits, endings and rewards."""
 
-from solitaire_gym.engine.constants import (
+from solitaire_gym.constants import (
     IRREVERSIBLE,
     NO_MOVE,
     PASS,
@@ -11,15 +11,16 @@ from solitaire_gym.engine.constants import (
     THIS_DEAL,
     WON,
 )
+from solitaire_gym.engine.bits import has
 from solitaire_gym.engine.dealing import deal_cards
 from solitaire_gym.engine.intrinsics import fill_bytes, lowest_bit
 from solitaire_gym.engine.jit import inline, routine
 from solitaire_gym.engine.move_list import add, move_action, offer_button
 from solitaire_gym.engine.moves import list_moves, move_of, play, settle
-from solitaire_gym.engine.piles import has, height, show
+from solitaire_gym.engine.piles import height, show
 from solitaire_gym.engine.pruning import prune, remember
-from solitaire_gym.engine.records import MoveList, Rules, State, wide
 from solitaire_gym.engine.scoring import is_won
+from solitaire_gym.model.records import MoveList, Rules, State, wide
 
 
 @routine
@@ -35,6 +36,26 @@ def begin(s: State, r: Rules) -> None:
     s.news = IRREVERSIBLE
     fill_bytes(s.seen_index, 0, len(s.seen_index), 0)  # A view holds nothing of earlier episodes.
     remember(s, r)
+
+
+@inline
+def start_deal(s: State, r: Rules, deal: int) -> None:
+    """Lay out the deal with this number, and start an episode on it. `judge` must follow."""
+    s.deal = deal
+    deal_cards(s, r, deal)
+    begin(s, r)
+
+
+@inline
+def restart(s: State, r: Rules) -> None:
+    """Start an episode on the cards as they lie, under the same game's rules with other keywords.
+
+    With `thoughtful` among them, every card becomes known. `judge` must follow.
+    """
+    fill_bytes(s.top, 0, len(s.top), 0)
+    s.tops[0] = s.tops[1] = 0
+    s.dirty = (1 << r.piles) - 1
+    begin(s, r)
 
 
 @inline

@@ -2,13 +2,14 @@
 
 import numpy as np
 
+from solitaire_gym.constants import FACE_BITS, PLACE, TRANSFER
+from solitaire_gym.engine.bits import has
 from solitaire_gym.engine.chance import mix
-from solitaire_gym.engine.constants import FACE_BITS, PLACE, TRANSFER
 from solitaire_gym.engine.intrinsics import lowest_bit
 from solitaire_gym.engine.jit import inline, routine
 from solitaire_gym.engine.move_list import offer, pack_move, source_key
-from solitaire_gym.engine.piles import code_at, has, height, pile_of, rank_of, top_code
-from solitaire_gym.engine.records import MoveList, Rules, State
+from solitaire_gym.engine.piles import code_at, height, pile_of, rank_of, top_code
+from solitaire_gym.model.records import MoveList, Rules, State
 
 
 @routine
@@ -64,6 +65,12 @@ def takers(s: State, r: Rules, card: int) -> int:
     for number in range(r.foundations):
         piles |= ((s.accepts[number] >> (card & FACE_BITS)) & 1) << number
     return piles << r.tableau
+
+
+@inline
+def founding(s: State, r: Rules, card: int) -> int:
+    """The move, without its action, of a wanted card to the first foundation that takes it."""
+    return pack_move(TRANSFER, card, pile_of(s, card), 1, lowest_bit(takers(s, r, card)))
 
 
 @inline

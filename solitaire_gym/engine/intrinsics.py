@@ -88,11 +88,13 @@ nonzero_bytes: Callable[[Any, int], int] = intrinsic(_nonzero_bytes)
 lowest_bit: Callable[[int], int] = intrinsic(_lowest_bit)
 """The number of the lowest set bit; 64 if there is none."""
 count_bits: Callable[[int], int] = intrinsic(_count_bits)
+"""The number of set bits."""
 copy_bytes: Callable[[Any, int, Any, int, int], None] = intrinsic(_copy_bytes)
 """(target, byte offset, source, byte offset, size)"""
 fill_bytes: Callable[[Any, int, int, int], None] = intrinsic(_fill_bytes)
 """(target, byte offset, size, byte)"""
 prefetch: Callable[[Any, int], None] = intrinsic(_prefetch)
+"""(target, byte offset): start fetching a cache line."""
 
 
 def scratch(dtype: np.dtype[Any]) -> Callable[[], Any]:

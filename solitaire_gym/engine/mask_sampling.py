@@ -2,7 +2,7 @@
 
 from solitaire_gym.engine.intrinsics import lowest_bit, nonzero_bytes
 from solitaire_gym.engine.jit import entry
-from solitaire_gym.engine.records import Array
+from solitaire_gym.model.records import Array
 
 
 @entry

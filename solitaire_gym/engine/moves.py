@@ -1,20 +1,12 @@
 """The rules of play: which moves are legal, and what each does."""
 
-from solitaire_gym.engine.auto_play import auto_play_is_on, auto_play_one, pinned_cards
-from solitaire_gym.engine.building import (
-    fill_spaces,
-    group_size,
-    offer_builds,
-    offer_cells,
-    offer_spaces,
-    transfer,
-)
-from solitaire_gym.engine.constants import (
+from solitaire_gym.constants import (
     AFTER_STOCK,
+    BUTTONS,
     COVER,
     COVERING,
     DEAL,
-    DISCARD,
+    DISCARDS,
     DOWN,
     LIFT,
     MEMORY,
@@ -33,12 +25,26 @@ from solitaire_gym.engine.constants import (
     TURN,
     WHEN_SAFE,
 )
-from solitaire_gym.engine.covering import cover, offer_covers
+from solitaire_gym.engine.auto_play import auto_play_is_on, auto_play_one, pinned_cards
+from solitaire_gym.engine.bits import has
+from solitaire_gym.engine.building import (
+    fill_spaces,
+    group_size,
+    offer_builds,
+    offer_cells,
+    offer_spaces,
+    transfer,
+)
 from solitaire_gym.engine.derived import refresh
 from solitaire_gym.engine.foundations import offer_founding, takers
 from solitaire_gym.engine.intrinsics import lowest_bit
 from solitaire_gym.engine.jit import inline, routine
-from solitaire_gym.engine.memory import offer_turns, turn
+from solitaire_gym.engine.mechanics.covering import cover, offer_covers
+from solitaire_gym.engine.mechanics.finished_runs import remove_finished_runs
+from solitaire_gym.engine.mechanics.pairing import discard_card, offer_discards
+from solitaire_gym.engine.mechanics.sliding import offer_slides
+from solitaire_gym.engine.mechanics.travelling import travel
+from solitaire_gym.engine.mechanics.turning import offer_turns, turn
 from solitaire_gym.engine.move_list import (
     move_card,
     move_kind,
@@ -48,15 +54,11 @@ from solitaire_gym.engine.move_list import (
     offer_button,
     pack_move,
 )
-from solitaire_gym.engine.pairing import discard_card, offer_discards
-from solitaire_gym.engine.piles import empty_piles, has, move_cards, pile_of, top_code, turn_up
-from solitaire_gym.engine.records import MoveList, Rules, State, wide
+from solitaire_gym.engine.piles import empty_piles, move_cards, pile_of, top_code, turn_up
 from solitaire_gym.engine.redeals import lift, may_redeal, offer_mercis, redeal
-from solitaire_gym.engine.runs import remove_finished_runs
 from solitaire_gym.engine.scoring import score_of
-from solitaire_gym.engine.sliding import offer_slides
 from solitaire_gym.engine.stock import deal_from_stock, may_deal
-from solitaire_gym.engine.travelling import travel
+from solitaire_gym.model.records import MoveList, Rules, State, wide
 
 
 @routine
@@ -108,7 +110,7 @@ def move_of(s: State, r: Rules, action: int) -> int:
     """The move that a *legal* action stands for, as `list_moves` gives it."""
     kind = wide(r.action_parts[action, 0])
     source_part, target_part = wide(r.action_parts[action, 1]), wide(r.action_parts[action, 2])
-    if kind >= DEAL:
+    if has(BUTTONS, kind):
         return pack_move(kind, 0, 0, 0, 0) | action
     if kind == TURN:
         return pack_move(kind, 0, source_part - PLACE, 1, source_part - PLACE) | action
@@ -143,7 +145,7 @@ def make_move(s: State, r: Rules, move: int) -> None:
             travel(s, r)
         else:
             deal_from_stock(s, r)
-    elif kind in (PAIR, DISCARD):
+    elif has(DISCARDS, kind):
         discard_card(s, r, move_card(move))
         if kind == PAIR:
             discard_card(s, r, move_partner(move))

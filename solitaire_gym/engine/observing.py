@@ -1,11 +1,13 @@
 """What the player is shown: the mask, and the "piles" and "cards" observations."""
 
-from solitaire_gym.engine.constants import DOWN, FACE_BITS, NO_BASE, OUT
+from solitaire_gym.constants import DOWN, FACE_BITS, NO_BASE, OUT
+from solitaire_gym.engine.bits import has, holds
 from solitaire_gym.engine.foundations import direction
 from solitaire_gym.engine.intrinsics import copy_bytes, fill_bytes, spread_bits
 from solitaire_gym.engine.jit import inline
-from solitaire_gym.engine.piles import code_at, depth_of, has, height, holds, pile_of
-from solitaire_gym.engine.records import Array, Rules, State, new_packet, wide
+from solitaire_gym.engine.piles import code_at, depth_of, height, pile_of
+from solitaire_gym.engine.workspace import new_packet
+from solitaire_gym.model.records import Array, Rules, State, wide
 
 
 @inline

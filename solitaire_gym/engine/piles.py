@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from solitaire_gym.engine.constants import (
+from solitaire_gym.constants import (
     DOWN,
     FACE_BITS,
     IRREVERSIBLE,
@@ -11,55 +11,52 @@ from solitaire_gym.engine.constants import (
     OUT,
     UNSEEN,
 )
+from solitaire_gym.engine.bits import has
 from solitaire_gym.engine.jit import inline, routine
 from solitaire_gym.engine.keys import slot_key
-from solitaire_gym.engine.records import Array, Rules, State, wide
-
-
-@inline
-def has(bits: int, number: int) -> bool:
-    return (bits >> number) & 1 != 0
-
-
-@inline
-def holds(cards: Array, card: int) -> bool:
-    """Whether a two-word set holds the card."""
-    return has(cards[card >> 6], card & FACE_BITS)
+from solitaire_gym.model.records import Rules, State, wide
 
 
 @inline
 def height(s: State, pile: int) -> int:
+    """The number of cards in a pile."""
     return wide(s.height[pile])
 
 
 @inline
 def code_at(s: State, r: Rules, pile: int, depth: int) -> int:
+    """The code of the card with `depth` cards below it; 0 above the top of the pile."""
     return wide(s.cards[np.uint64(pile * r.width + depth)])
 
 
 @inline
 def top_code(s: State, r: Rules, pile: int) -> int:
+    """The code of the top card, or 0 if the pile is empty."""
     # An empty pile's first slot holds 0.
     return code_at(s, r, pile, max(height(s, pile) - 1, 0))
 
 
 @inline
 def pile_of(s: State, card: int) -> int:
+    """The pile of the card with this name, or `OUT` or `UNSEEN`."""
     return wide(s.where[card])
 
 
 @inline
 def depth_of(s: State, card: int) -> int:
+    """The number of cards below a card that is in a pile."""
     return wide(s.depth[card])
 
 
 @inline
 def rank_of(r: Rules, card: int) -> int:
+    """From 0 for the ace."""
     return wide(r.rank[card])
 
 
 @inline
 def empty_piles(s: State, piles: int) -> int:
+    """Those of a pile set that hold no card."""
     return piles & ~s.occupied
 
 

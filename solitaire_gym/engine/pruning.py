@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from solitaire_gym.engine.constants import (
+from solitaire_gym.constants import (
     CORNERED,
     DEAL,
     IRREVERSIBLE,
@@ -10,18 +10,20 @@ from solitaire_gym.engine.constants import (
     REDEAL,
     REGROUP,
     SEEN_POSITIONS,
-    SLIDE,
+    SHIFTS,
     TRANSFER,
     TURN_WASTE,
 )
+from solitaire_gym.engine.bits import has
 from solitaire_gym.engine.intrinsics import lowest_bit
 from solitaire_gym.engine.jit import inline, routine
 from solitaire_gym.engine.keys import key_after_transfer, position_key, turned_key
 from solitaire_gym.engine.move_list import add, move_kind
 from solitaire_gym.engine.piles import height
-from solitaire_gym.engine.records import Key, MoveList, Rules, State, new_move_list, wide
 from solitaire_gym.engine.redeals import key_after_regroup
 from solitaire_gym.engine.stock import draw_size
+from solitaire_gym.engine.workspace import new_move_list
+from solitaire_gym.model.records import Key, MoveList, Rules, State, wide
 
 _TOP_BYTE = np.uint64(56)
 
@@ -113,7 +115,7 @@ def _drop_returns(s: State, r: Rules, moves: MoveList) -> int:
     for i in range(moves.count):
         move = moves.items[i]
         kind = move_kind(move)
-        if kind <= SLIDE:
+        if has(SHIFTS, kind):
             goes_back = was_seen(s, key_after_transfer(s, r, move))
         else:
             goes_back = _button_goes_back(s, r, kind)

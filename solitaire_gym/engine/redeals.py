@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from solitaire_gym.engine.chance import shuffle_afresh, shuffle_seed
-from solitaire_gym.engine.constants import (
+from solitaire_gym.constants import (
     IRREVERSIBLE,
     LIFT,
     REGROUP,
@@ -13,14 +12,16 @@ from solitaire_gym.engine.constants import (
     TURN_WASTE,
     UNSEEN,
 )
+from solitaire_gym.engine.bits import has
+from solitaire_gym.engine.chance import shuffle_afresh, shuffle_seed
 from solitaire_gym.engine.intrinsics import fill_bytes, lowest_bit
 from solitaire_gym.engine.jit import inline, routine
-from solitaire_gym.engine.keys import position_key, share, slot_key
+from solitaire_gym.engine.keys import pile_share, position_key, slot_key
+from solitaire_gym.engine.mechanics.sliding import placed_cards, places_to_refill
 from solitaire_gym.engine.move_list import offer, pack_move
 from solitaire_gym.engine.piles import (
     code_at,
     depth_of,
-    has,
     height,
     lay,
     pile_of,
@@ -31,9 +32,9 @@ from solitaire_gym.engine.piles import (
     write,
     write_unkeyed,
 )
-from solitaire_gym.engine.records import Key, MoveList, Packet, Rules, State, new_packet, wide
-from solitaire_gym.engine.sliding import placed_cards, places_to_refill
 from solitaire_gym.engine.stock import cards_in_tableau, deal_row, turn_over
+from solitaire_gym.engine.workspace import new_packet
+from solitaire_gym.model.records import Key, MoveList, Packet, Rules, State, wide
 
 
 @inline
@@ -75,7 +76,7 @@ def key_after_regroup(s: State, r: Rules) -> Key:
         content, size = np.uint64(0), _fan_size(r, pile, packet.count)
         for i in range(size):
             content += slot_key(r, pile, size - 1 - i, wide(packet.faces[pile * r.fan_size + i]))
-        key += share(s, r, pile, content) - share(s, r, pile, s.pile_key[pile])
+        key += pile_share(s, r, pile, content) - pile_share(s, r, pile, s.pile_key[pile])
     return key
 
 

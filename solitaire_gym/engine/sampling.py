@@ -1,9 +1,14 @@
 """Replacing what the player has not seen."""
 
+import numpy as np
+
+from solitaire_gym.constants import BUTTONS
+from solitaire_gym.engine.bits import has
 from solitaire_gym.engine.chance import mix, next_seed, shuffle_afresh
 from solitaire_gym.engine.jit import routine
-from solitaire_gym.engine.piles import has
-from solitaire_gym.engine.records import Key, Rules, State, new_packet, wide
+from solitaire_gym.engine.move_list import move_kind, move_source
+from solitaire_gym.engine.workspace import new_move_list, new_packet
+from solitaire_gym.model.records import Key, Rules, State, wide
 
 
 @routine
@@ -38,3 +43,35 @@ def resample(s: State, r: Rules, seed: Key) -> None:
     s.shuffles = 0
     s.deal = -1
     s.stream = 0
+
+
+@routine
+def resample_for(s: State, r: Rules, move: int, number: int, seed: Key) -> int:
+    """Give `s` its `number`th sample of the unseen cards, for a search that tries this move.
+
+    The samples are stratified: the card that the move would turn up first runs through all the
+    unseen cards, in an order that depends only on the seed. So two moves are compared on
+    the same luck. Returns how many cards that one could be, or 0 if the move turns none up.
+    """
+    resample(s, r, seed + np.uint64(number))
+    source = move_source(move)
+    pile = source if not has(BUTTONS, move_kind(move)) and s.hidden[source] else r.stock
+    if not s.hidden[pile]:
+        return 0
+
+    ranked, unseen = new_move_list(), 0  # the unseen cards' slots, under a hash of their faces
+    for other in range(r.piles):
+        start = wide(r.secret_start[other])
+        for slot in range(start, start + wide(s.hidden[other])):
+            item = wide(mix(seed ^ np.uint64(s.secret[slot])) >> np.uint64(9)) << 8 | slot
+            place = unseen
+            while place and ranked.items[place - 1] > item:
+                ranked.items[place] = ranked.items[place - 1]
+                place -= 1
+            ranked.items[place] = item
+            unseen += 1
+    # Twins are neighbours in that order, so stride over it; 107 is a prime above any pack's size.
+    chosen = ranked.items[number * (107 if r.twins else 1) % unseen] & 255
+    top = wide(r.secret_start[pile]) + wide(s.hidden[pile]) - 1
+    s.secret[top], s.secret[chosen] = s.secret[chosen], s.secret[top]
+    return unseen

@@ -1,15 +1,15 @@
 """The score, and the win."""
 
-from solitaire_gym.engine.constants import FINISHED_RUNS, POKER_LINES, SLIDING, TOWER, TRAVELLING
+from solitaire_gym.constants import FINISHED_RUNS, POKER_LINES, SLIDING, TOWER, TRAVELLING
 from solitaire_gym.engine.intrinsics import count_bits
 from solitaire_gym.engine.jit import inline, routine
+from solitaire_gym.engine.mechanics.finished_runs import cards_in_finished_runs, run_length
+from solitaire_gym.engine.mechanics.poker import poker_points
+from solitaire_gym.engine.mechanics.sliding import placed_cards
+from solitaire_gym.engine.mechanics.travelling import cards_placed
 from solitaire_gym.engine.piles import code_at, empty_piles, height, rank_of
-from solitaire_gym.engine.poker import poker_points
-from solitaire_gym.engine.records import Rules, State
-from solitaire_gym.engine.runs import cards_in_finished_runs, run_length
-from solitaire_gym.engine.sliding import placed_cards
 from solitaire_gym.engine.stock import cards_in_tableau
-from solitaire_gym.engine.travelling import cards_placed
+from solitaire_gym.model.records import Rules, State
 
 
 @routine
@@ -52,5 +52,6 @@ def score_of(s: State, r: Rules) -> int:
 
 @inline
 def is_won(s: State, r: Rules) -> bool:
+    """Whether the goal has been reached."""
     unfinished = r.mechanic == POKER_LINES and empty_piles(s, r.tableau_piles) != 0
     return s.score >= r.win_score and not unfinished

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from solitaire_gym.engine.constants import (
+from solitaire_gym.constants import (
     DOWN,
     FACE_BITS,
     IRREVERSIBLE,
@@ -12,6 +12,7 @@ from solitaire_gym.engine.constants import (
     ONTO_PILES,
     ONTO_WASTE,
 )
+from solitaire_gym.engine.bits import has
 from solitaire_gym.engine.intrinsics import count_bits, lowest_bit
 from solitaire_gym.engine.jit import inline, routine
 from solitaire_gym.engine.piles import (
@@ -19,7 +20,6 @@ from solitaire_gym.engine.piles import (
     deal_card,
     depth_of,
     empty_piles,
-    has,
     height,
     move_cards,
     pile_of,
@@ -27,7 +27,7 @@ from solitaire_gym.engine.piles import (
     show,
     write_unkeyed,
 )
-from solitaire_gym.engine.records import Rules, State, wide
+from solitaire_gym.model.records import Rules, State, wide
 
 
 @routine

@@ -6,11 +6,12 @@ A *card set* here is one word, in which twins share a bit.
 from collections.abc import Callable
 from typing import Final, Protocol
 
-from solitaire_gym.engine.constants import FACE_BITS, NAMES, NO_BASE, UNSEEN
+from solitaire_gym.constants import FACE_BITS, NAMES, NO_BASE, UNSEEN
+from solitaire_gym.engine.bits import has
 from solitaire_gym.engine.intrinsics import count_bits, fill_bytes, lowest_bit, scratch
 from solitaire_gym.engine.jit import inline, routine
-from solitaire_gym.engine.piles import has, height, pile_of, rank_of
-from solitaire_gym.engine.records import PerName, Rules, State, dtype_of, wide
+from solitaire_gym.engine.piles import height, pile_of, rank_of
+from solitaire_gym.model.records import PerName, Rules, State, dtype_of, wide
 
 LONGEST_WAIT: Final = 13
 

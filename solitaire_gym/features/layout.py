@@ -11,7 +11,7 @@ from typing import Annotated, Any, Final, Protocol, TypeAlias, get_type_hints
 import numpy as np
 
 from solitaire_gym.engine.intrinsics import scratch
-from solitaire_gym.engine.records import Array
+from solitaire_gym.model.records import Array
 
 VERSION: Final = 1
 """Raised whenever a feature changes its place or meaning, which makes saved policies useless."""

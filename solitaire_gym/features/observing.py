@@ -6,10 +6,11 @@ from gymnasium import spaces
 from solitaire_gym.engine.episode import allowed_moves
 from solitaire_gym.engine.jit import entry
 from solitaire_gym.engine.move_list import move_action
-from solitaire_gym.engine.records import Array, new_move_list
+from solitaire_gym.engine.workspace import new_move_list
 from solitaire_gym.features.layout import LARGEST, ROW_SIZE, SUMMARY_SIZE
 from solitaire_gym.features.rows import write_features
-from solitaire_gym.tables.build import Tables
+from solitaire_gym.model.records import Array
+from solitaire_gym.tables.making import Tables
 
 
 @entry

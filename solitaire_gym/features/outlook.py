@@ -11,7 +11,7 @@ from typing import Annotated, Protocol
 
 import numpy as np
 
-from solitaire_gym.engine.constants import (
+from solitaire_gym.constants import (
     BY_CELLS,
     DOWN,
     FACE_BITS,
@@ -20,14 +20,15 @@ from solitaire_gym.engine.constants import (
     PAIRS,
     SUPERMOVE,
 )
+from solitaire_gym.engine.bits import has, holds
 from solitaire_gym.engine.intrinsics import count_bits, fill_bytes, lowest_bit, scratch
 from solitaire_gym.engine.jit import inline, routine
-from solitaire_gym.engine.piles import code_at, depth_of, has, height, holds, pile_of, top_code
-from solitaire_gym.engine.records import Array, CardSet, Rules, State, dtype_of
+from solitaire_gym.engine.piles import code_at, depth_of, height, pile_of, top_code
 from solitaire_gym.engine.stock import talon_card
 from solitaire_gym.features.knowledge import Knowledge, bit, builders, spaces_take_any
 from solitaire_gym.features.layout import Survey
 from solitaire_gym.features.survey import Lie
+from solitaire_gym.model.records import Array, CardSet, Rules, State, dtype_of
 
 _ROUNDS = 8
 

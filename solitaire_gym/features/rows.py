@@ -1,9 +1,11 @@
 """A row of features for each move, found by making it on a copy without turning any card up."""
 
-from solitaire_gym.engine import constants as c
+from solitaire_gym import constants as c
+from solitaire_gym.engine.bits import has
 from solitaire_gym.engine.derived import refresh
 from solitaire_gym.engine.intrinsics import count_bits, fill_bytes
 from solitaire_gym.engine.jit import inline, routine
+from solitaire_gym.engine.mechanics.finished_runs import run_length
 from solitaire_gym.engine.move_list import (
     move_card,
     move_count,
@@ -13,10 +15,9 @@ from solitaire_gym.engine.move_list import (
     move_target,
 )
 from solitaire_gym.engine.moves import make_move
-from solitaire_gym.engine.piles import code_at, depth_of, has, height, top_code, turn_up
-from solitaire_gym.engine.records import Array, MoveList, Rules, State, copy_table, new_state, wide
-from solitaire_gym.engine.runs import run_length
+from solitaire_gym.engine.piles import code_at, depth_of, height, top_code, turn_up
 from solitaire_gym.engine.stock import draw_size, talon_card
+from solitaire_gym.engine.workspace import copy_table, new_state
 from solitaire_gym.features.knowledge import Knowledge, bit, builders, gather, guests, new_knowledge
 from solitaire_gym.features.layout import (
     CARD_SIZE,
@@ -36,6 +37,7 @@ from solitaire_gym.features.layout import (
 from solitaire_gym.features.outlook import look_out, talon_place
 from solitaire_gym.features.situation import describe_situation
 from solitaire_gym.features.survey import Lie, new_lie, survey
+from solitaire_gym.model.records import Array, MoveList, Rules, State, wide
 
 
 @inline
@@ -131,7 +133,7 @@ def _describe_move(s: State, r: Rules, known: Knowledge, move: int, f: Move) -> 
     f.from_talon = has(r.talon_piles, source)
     f.discards = kind in (c.PAIR, c.DISCARD, c.COVER)
     covered = move_partner(move) if kind == c.PAIR else 0
-    if kind <= c.COVER:
+    if has(c.ARRIVALS, kind):
         covered = top_code(s, r, target)
         f.onto_card = has(r.tableau_piles & s.occupied, target)
         f.to_space = has(r.tableau_piles & ~s.occupied, target)
@@ -186,7 +188,7 @@ def _write_row(
     survey(after, r, s, known, then, v)
     look_out(after, r, known, then, v)
     uncovered = covered = 0
-    if kind < c.DEAL:
+    if not has(c.BUTTONS, kind):
         uncovered, covered = _describe_move(s, r, known, move, f)
         _describe_piles(after, r, then, move_source(move), move_target(move), f)
     f.irreversible = after.news & c.IRREVERSIBLE != 0

@@ -1,13 +1,14 @@
 """The summary's counters, and its description of the kind of game."""
 
-from solitaire_gym.engine import constants as c
+from solitaire_gym import constants as c
+from solitaire_gym.engine.bits import has
 from solitaire_gym.engine.intrinsics import count_bits
 from solitaire_gym.engine.jit import routine
-from solitaire_gym.engine.piles import has, height
-from solitaire_gym.engine.records import Rules, State, wide
+from solitaire_gym.engine.piles import height
 from solitaire_gym.features.knowledge import Knowledge, builders, spaces_take_any
 from solitaire_gym.features.layout import Situation
 from solitaire_gym.features.survey import Lie
+from solitaire_gym.model.records import Rules, State, wide
 
 
 @routine
@@ -44,7 +45,7 @@ def describe_situation(s: State, r: Rules, known: Knowledge, lie: Lie, f: Situat
     f.worry_back, f.direct, f.draws_several = r.worry_back, r.direct, r.draw > 1
     f.deals_to_waste = r.deal_onto == c.ONTO_WASTE
     f.deals_to_piles = r.deal_onto == c.ONTO_PILES
-    f.reshuffles = r.redeal > c.TURN_WASTE
+    f.reshuffles = has(c.TABLEAU_REDEALS, r.redeal)
     f.plain_foundations = count_bits(r.follows[0, sample & c.FACE_BITS]) == 1
     f.clears_tableau = r.clears_tableau
     f.builds_runs = r.mechanic == c.FINISHED_RUNS

@@ -3,28 +3,29 @@
 from collections.abc import Callable
 from typing import Protocol
 
-from solitaire_gym.engine.constants import (
-    DEAL,
+from solitaire_gym.constants import (
+    BUTTONS,
+    DISCARDS,
     DOWN,
     FACE_BITS,
     IRREVERSIBLE,
-    PAIR,
     POKER_LINES,
+    SHIFTS,
     SINGLE,
-    SLIDE,
     SLIDING,
     TRANSFER,
 )
+from solitaire_gym.engine.bits import has
 from solitaire_gym.engine.intrinsics import count_bits, fill_bytes, lowest_bit, scratch
 from solitaire_gym.engine.jit import inline, routine
 from solitaire_gym.engine.keys import key_after_transfer
 from solitaire_gym.engine.move_list import move_card, move_kind, move_source, move_target
 from solitaire_gym.engine.moves import list_moves
-from solitaire_gym.engine.piles import code_at, depth_of, empty_piles, has, height
+from solitaire_gym.engine.piles import code_at, depth_of, empty_piles, height
 from solitaire_gym.engine.pruning import was_seen
-from solitaire_gym.engine.records import PerPile, Rules, State, dtype_of, new_move_list, wide
 from solitaire_gym.engine.scoring import score_of
 from solitaire_gym.engine.stock import talon_card
+from solitaire_gym.engine.workspace import new_move_list
 from solitaire_gym.features.knowledge import (
     LONGEST_WAIT,
     Knowledge,
@@ -34,6 +35,7 @@ from solitaire_gym.features.knowledge import (
     successors,
 )
 from solitaire_gym.features.layout import SURVEY_SIZE, Survey
+from solitaire_gym.model.records import PerPile, Rules, State, dtype_of, wide
 
 _FAR = 12  # cards to set aside, when there is nothing to dig for
 
@@ -217,12 +219,12 @@ def _survey_moves(s: State, r: Rules, history: State, lie: Lie, v: Survey) -> No
         move = moves.items[i]
         kind, card = move_kind(move), move_card(move)
         source, target = move_source(move), move_target(move)
-        if kind >= DEAL:
+        if has(BUTTONS, kind):
             continue
         from_talon = has(r.talon_piles, source)
-        if may_repeat and kind <= SLIDE and not from_talon:
+        if may_repeat and has(SHIFTS, kind) and not from_talon:
             v.new_moves -= was_seen(history, key_after_transfer(s, r, move))
-        scores = has(r.foundation_piles, target) | (kind >= PAIR)
+        scores = has(r.foundation_piles, target) | (has(DISCARDS, kind))
         builds = (kind == TRANSFER) & has(s.occupied & r.tableau_piles, target)
         useful = scores | builds | (not spaces_take_any(s, r) and target < r.tableau)
         v.scoring_moves += scores

@@ -6,11 +6,11 @@ from itertools import pairwise
 
 from solitaire_gym import rules
 from solitaire_gym.cards import card_text, rank_of, suit_of
-from solitaire_gym.engine.constants import NO_BASE
+from solitaire_gym.constants import NO_BASE
+from solitaire_gym.model.card_sets import named_pack
+from solitaire_gym.model.zones import Layout
 from solitaire_gym.positions.reading import Card, Table, pile_name
-from solitaire_gym.tables.build import Tables
-from solitaire_gym.tables.card_sets import named_pack
-from solitaire_gym.tables.layout import Layout
+from solitaire_gym.tables.making import Tables
 from solitaire_gym.tables.numbering import members
 
 Faults = Iterator[str]

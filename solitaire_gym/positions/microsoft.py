@@ -1,9 +1,9 @@
 """Microsoft FreeCell's numbered deals."""
 
 from solitaire_gym.cards import RANKS, SUITS
-from solitaire_gym.checks import whole_number
+from solitaire_gym.model.zones import Layout
 from solitaire_gym.positions.reading import Position
-from solitaire_gym.tables.layout import Layout
+from solitaire_gym.support.checks import whole_number
 
 
 def microsoft_position(layout: Layout, number: object) -> Position:

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 
 from solitaire_gym import rules
 from solitaire_gym.cards import parse_card, parse_rank
-from solitaire_gym.checks import suggestion, whole_number
-from solitaire_gym.engine.constants import NO_BASE
-from solitaire_gym.tables.layout import Layout
+from solitaire_gym.constants import NO_BASE
+from solitaire_gym.model.zones import Layout
+from solitaire_gym.support.checks import suggestion, whole_number
 
 Position = dict[str, Any]
 

@@ -4,16 +4,16 @@ from typing import Literal
 
 from solitaire_gym import rules
 from solitaire_gym.cards import RANKS, card_text
-from solitaire_gym.engine.constants import DOWN, NAME_BITS, NO_BASE
-from solitaire_gym.engine.records import Array, Fields
+from solitaire_gym.constants import DOWN, NAME_BITS, NO_BASE
+from solitaire_gym.model.records import Array, State, state_of
 from solitaire_gym.positions.reading import SINGLE_PILES, Position
-from solitaire_gym.tables.build import Tables
+from solitaire_gym.tables.making import Tables
 
 Knowledge = Literal["all", "seen", "showing"]
 """Every card; those that the player has seen; or those, less any that memory must supply."""
 
 
-def _pile_texts(tables: Tables, s: Fields, knowledge: Knowledge) -> list[str]:
+def _pile_texts(tables: Tables, s: State, knowledge: Knowledge) -> list[str]:
     layout, r = tables.layout, tables.rules[0]
     codes, secrets, width = s.cards.tobytes(), s.secret.tobytes(), layout.width
     faces, starts = r["face"].tobytes(), r["secret_start"].tobytes()
@@ -34,7 +34,7 @@ def _pile_texts(tables: Tables, s: Fields, knowledge: Knowledge) -> list[str]:
 
 
 def write_position(tables: Tables, records: Array, knowledge: Knowledge) -> Position:
-    game, s = tables.game, Fields(records)
+    game, s = tables.game, state_of(records)
     texts = _pile_texts(tables, s, knowledge)
     position: Position = {
         zone: texts[piles.start] if zone in SINGLE_PILES else texts[piles.start : piles.stop]

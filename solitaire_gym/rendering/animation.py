@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from solitaire_gym.rendering import art
-from solitaire_gym.storage import FilePath, write_atomically
+from solitaire_gym.support.storage import FilePath, write_atomically
 
 FASTEST_GIF = 50
 """Browsers slow down a GIF that asks for more frames a second."""

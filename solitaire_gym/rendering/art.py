@@ -12,7 +12,7 @@ from PIL import Image, ImageDraw, ImageFont
 from PIL.ImageColor import getrgb
 
 from solitaire_gym.cards import RED_SUITS
-from solitaire_gym.rendering.layout import CARD_HEIGHT, CARD_WIDTH
+from solitaire_gym.rendering.placement import CARD_HEIGHT, CARD_WIDTH
 from solitaire_gym.rendering.sprite import Sprite
 
 FELT = "#17694a"

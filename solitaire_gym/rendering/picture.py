@@ -8,7 +8,16 @@ from PIL.ImageColor import getrgb
 
 from solitaire_gym.cards import RANKS
 from solitaire_gym.rendering import art
-from solitaire_gym.rendering.layout import (
+from solitaire_gym.rendering.naming import (
+    HIDDEN,
+    Position,
+    cards_at,
+    counters,
+    first_card,
+    is_face_down,
+    label,
+)
+from solitaire_gym.rendering.placement import (
     CARD_HEIGHT,
     CARD_WIDTH,
     LABEL_HEIGHT,
@@ -19,15 +28,6 @@ from solitaire_gym.rendering.layout import (
     lay_out,
 )
 from solitaire_gym.rendering.sprite import Frame, Sprite
-from solitaire_gym.rendering.table import (
-    HIDDEN,
-    Position,
-    cards_at,
-    counters,
-    first_card,
-    is_face_down,
-    label,
-)
 from solitaire_gym.rules import Game, Row, Travelling
 
 Mark = tuple[str, int, int]

@@ -8,7 +8,7 @@ import textwrap
 from collections.abc import Iterable, Sequence
 from itertools import zip_longest
 
-from solitaire_gym.rendering.table import (
+from solitaire_gym.rendering.naming import (
     HIDDEN,
     Position,
     arrangement,

@@ -8,7 +8,7 @@ from types import ModuleType
 import numpy as np
 from numpy.typing import NDArray
 
-from solitaire_gym.extras import needs_extra
+from solitaire_gym.support.extras import needs_extra
 
 
 def _pygame() -> ModuleType:

@@ -2,8 +2,8 @@
 
 import textwrap
 
+from solitaire_gym.model.words import build_phrase, counted, listed, number
 from solitaire_gym.rule_text import building, dealing, mechanics
-from solitaire_gym.rule_text.words import build_phrase, counted, listed, number
 from solitaire_gym.rules import Game, Grid, Pyramid, Row
 
 __all__ = ["rule_sections", "rule_text", "summary"]

@@ -2,7 +2,7 @@
 
 from itertools import groupby
 
-from solitaire_gym.rule_text.words import (
+from solitaire_gym.model.words import (
     build_phrase,
     counted,
     listed,

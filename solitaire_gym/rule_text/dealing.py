@@ -3,7 +3,7 @@
 from collections import Counter
 from itertools import groupby
 
-from solitaire_gym.rule_text.words import (
+from solitaire_gym.model.words import (
     SUIT_NAMES,
     a_card,
     counted,

@@ -2,7 +2,7 @@
 
 from typing import assert_never
 
-from solitaire_gym.rule_text.words import a_card, counted, listed, number, rank_name, ranks_name
+from solitaire_gym.model.words import a_card, counted, listed, number, rank_name, ranks_name
 from solitaire_gym.rules import (
     JACK,
     Covering,

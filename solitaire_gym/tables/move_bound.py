@@ -5,9 +5,10 @@ from typing import Any
 
 import numpy as np
 
+from solitaire_gym import constants as c
 from solitaire_gym import rules
-from solitaire_gym.engine import constants as c
-from solitaire_gym.tables.layout import Layout
+from solitaire_gym.model.records import Rules
+from solitaire_gym.model.zones import Layout
 from solitaire_gym.tables.numbering import as_cards, members
 
 
@@ -15,7 +16,7 @@ def _largest(card_sets: Any) -> int:
     return int(as_cards(card_sets).sum(-1).max())
 
 
-def _available(r: Any, layout: Layout, piles: int, spaces: int = 0) -> int:
+def _available(r: Rules, layout: Layout, piles: int, spaces: int = 0) -> int:
     """The most single cards that these piles can offer, if so many tableau piles are empty."""
     tableau = isqrt(2 * r.tableau) if layout.tableau.shape == rules.Pyramid() else r.tableau
     others = piles & ~r.tableau_piles & ~(0 if r.worry_back else r.foundation_piles)
@@ -25,7 +26,7 @@ def _available(r: Any, layout: Layout, piles: int, spaces: int = 0) -> int:
     return min(count, r.pack_size)
 
 
-def _movable(r: Any, layout: Layout, piles: int, spaces: int = 0) -> int:
+def _movable(r: Rules, layout: Layout, piles: int, spaces: int = 0) -> int:
     """The same, counting each group too."""
     cells = len(layout.zones["cells"])
     group = {c.SINGLE: 1, c.ONE_OR_ALL: 2, c.BY_CELLS: cells + 1}.get(r.groups, layout.longest_run)
@@ -33,7 +34,7 @@ def _movable(r: Any, layout: Layout, piles: int, spaces: int = 0) -> int:
     return min(_available(r, layout, piles, spaces) + max(groups, 0), r.pack_size)
 
 
-def _transfers(r: Any, layout: Layout) -> int:
+def _transfers(r: Rules, layout: Layout) -> int:
     onto_pile = min(_largest(r.takes), _movable(r, layout, r.builds_from))
     tableau = max(
         (r.tableau - spaces) * onto_pile
@@ -50,7 +51,7 @@ def _transfers(r: Any, layout: Layout) -> int:
     return tableau + foundations + into_cell * targets["cells"]
 
 
-def most_moves(r: Any, layout: Layout) -> int:
+def most_moves(r: Rules, layout: Layout) -> int:
     counts = np.bincount(r.action_parts[: r.actions, 0], minlength=c.PASS + 1)
     singles = _available(r, layout, (1 << r.piles) - 1)
     covered = r.tableau if r.covered_pairs else 0

@@ -11,9 +11,10 @@ from typing import Any
 
 import numpy as np
 
-from solitaire_gym.engine import constants as c
-from solitaire_gym.tables.card_sets import Cards, named_pack
-from solitaire_gym.tables.layout import Layout
+from solitaire_gym import constants as c
+from solitaire_gym.model.card_sets import Cards, named_pack
+from solitaire_gym.model.records import Rules
+from solitaire_gym.model.zones import Layout
 
 Action = tuple[int, int, int]  # kind, source, target
 
@@ -29,7 +30,7 @@ def as_cards(words: Any) -> Cards:
 
 
 class _Naming:
-    def __init__(self, r: Any, layout: Layout, by_place: bool, onto_cards: bool) -> None:
+    def __init__(self, r: Rules, layout: Layout, by_place: bool, onto_cards: bool) -> None:
         self.r, self.layout, self.by_place, self.onto_cards = r, layout, by_place, onto_cards
         self.pack = named_pack(layout.game.pack)
         # A pile that is a target for builds is one for moves into its space at no extra cost.
@@ -113,7 +114,7 @@ class _Naming:
         yield c.PASS, 0, 0
 
 
-def number_actions(r: Any, layout: Layout) -> None:
+def number_actions(r: Rules, layout: Layout) -> None:
     one_card_a_pile = r.groups == c.SINGLE and not r.direct
     namings = [
         _Naming(r, layout, by_place, onto_cards)
@@ -138,9 +139,9 @@ def number_actions(r: Any, layout: Layout) -> None:
     r.action_parts[: len(actions)] = actions
     r.action_of[:] = -1
     kinds, sources, targets = np.array(actions).T
-    r.action_of[(kinds >= c.PAIR).astype(int), sources, targets] = np.arange(len(actions))
+    r.action_of[c.DISCARDS >> kinds & 1, sources, targets] = np.arange(len(actions))
     for pile in range(r.piles):
         r.action_of[0, :, c.PLACE + pile] = r.action_of[0, :, c.PLACE + members(r.alike[pile])[0]]
-    buttons = {kind: number for number, (kind, _, _) in enumerate(actions) if kind >= c.DEAL}
+    buttons = {kind: number for number, (kind, _, _) in enumerate(actions)}
     r.deal_action, r.redeal_action = buttons.get(c.DEAL, 0), buttons.get(c.REDEAL, 0)
     r.pass_action = buttons[c.PASS]

@@ -4,12 +4,11 @@ A card left in play is of use only as a home for another. It is safe to send up 
 that could be built on it is out, or (with one deck) could itself go straight up.
 """
 
-from typing import Any
-
+from solitaire_gym import constants as c
 from solitaire_gym import rules
 from solitaire_gym.cards import RED_SUITS, SUITS
-from solitaire_gym.engine import constants as c
-from solitaire_gym.tables.layout import Layout
+from solitaire_gym.model.records import Rules
+from solitaire_gym.model.zones import Layout
 
 _IRRELEVANT = 99
 
@@ -51,7 +50,7 @@ def _lags(layout: Layout, suit: str, other: str) -> tuple[int, int]:
     return basic, wider if game.pack.copies == 1 and tableau.groups != "any" else basic
 
 
-def fill_auto_play(r: Any, layout: Layout, wanted: bool) -> None:
+def fill_auto_play(r: Rules, layout: Layout, wanted: bool) -> None:
     rule = layout.game.foundations
     if rule is None:
         return

@@ -13,8 +13,8 @@ from PIL import Image
 
 from solitaire_agents import Replay, benchmark, load_game, load_results, make
 from solitaire_agents.cli import COMMANDS, main
-from solitaire_agents.hints import hint
-from solitaire_agents.sitting import PLAIN_RULES, Sitting, matching_actions
+from solitaire_agents.terminal.hints import hint
+from solitaire_agents.terminal.typed_moves import PLAIN_RULES, UndoableGame, matching_actions
 from solitaire_gym import all_games, find_game
 
 ENDGAME = "Foundations: H-K C-K D-Q S-10\nJS QS\nKS\nKD\n" + ":\n" * 5
@@ -98,7 +98,7 @@ def test_benchmark_and_show(command):
 
 
 def test_the_results_page_gives_commands_that_reproduce_it(command):
-    page = runpy.run_path(str(Path(__file__).parents[2] / "scripts/results_page.py"))["page"]
+    page = runpy.run_path(str(Path(__file__).parents[2] / "scripts/dev/results_page.py"))["page"]
     benchmark(["Golf", "Clock"], "random", 30, out="first.jsonl")
     benchmark(["Golf", "Clock"], ("solver", {"nodes": 500}), 4, out="first.jsonl")
     benchmark(("Golf", {"wrap": True}), "random", 5, seed=2, first_deal=7, out="first.jsonl")
@@ -149,25 +149,25 @@ def test_play_draws_by_clicks_and_saves_when_input_ends(command):
 def test_in_every_game_a_move_can_be_typed_as_it_is_described():
     letters = {"pile": "t", "place": "t", "cell": "c", "foundation": "f", "reserve": "r"}
     for game in all_games():
-        sitting = Sitting(Replay(game, PLAIN_RULES, {"deal": 0}))
-        while not sitting.state.end and len(sitting.actions) < 5:
-            action = hint(sitting.replay(), partial(make, "random"))
-            described = sitting.state.describe(action)
+        game = UndoableGame(Replay(game, PLAIN_RULES, {"deal": 0}))
+        while not game.state.end and len(game.actions) < 5:
+            action = hint(game.replay(), partial(make, "random"))
+            described = game.state.describe(action)
             piles = re.findall(rf"({'|'.join(letters)}) (\d+)|the (waste|stock)", described)
             typed = " ".join(talon or letters[word] + number for word, number, talon in piles)
             if len(piles) == 2 and game.name != "Clock":  # Its one cell is called the hand.
-                assert action in matching_actions(sitting.state, typed), (game.name, typed)
-            sitting.play(action)
+                assert action in matching_actions(game.state, typed), (game.name, typed)
+            game.play(action)
 
 
 def test_hints_never_go_in_circles(command):
-    sitting = Sitting(Replay(find_game("TowersOfHanoi"), PLAIN_RULES, {"deal": 0}))
+    game = UndoableGame(Replay(find_game("TowersOfHanoi"), PLAIN_RULES, {"deal": 0}))
     agent_for = partial(make, lambda view: view.allowed_actions()[0])
-    seen = [sitting.state.position()]
+    seen = [game.state.position()]
     for _ in range(6):
-        sitting.play(hint(sitting.replay(), agent_for))
-        assert sitting.state.position() not in seen
-        seen.append(sitting.state.position())
+        game.play(hint(game.replay(), agent_for))
+        assert game.state.position() not in seen
+        seen.append(game.state.position())
     assert "Hint: " in command("play klondike --agent policy", "h\n")
 
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from solitaire_gym import rules
 from solitaire_gym.games import BUILT_IN
-from solitaire_gym.tables.layout import Layout
+from solitaire_gym.model.zones import Layout
 
 _RULE_FIELDS = (
     *("pack", "tableau", "foundations", "cells", "reserve", "stock"),

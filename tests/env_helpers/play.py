@@ -10,7 +10,7 @@ from soak import random_keywords
 
 import solitaire_gym
 from solitaire_gym.games import BUILT_IN
-from solitaire_gym.settings import Settings
+from solitaire_gym.tables.settings import Settings
 
 GAMES = [game.name for game in BUILT_IN]
 OBSERVATIONS = get_args(get_type_hints(Settings)["observation"])

@@ -4,10 +4,10 @@ from collections import Counter
 
 from env_helpers.play import PLAIN_RULES
 from solitaire_gym import SolitaireEnv
+from solitaire_gym import constants as c
 from solitaire_gym.cards import RANKS, card_text
-from solitaire_gym.engine import constants as c
-from solitaire_gym.engine import kernels
-from solitaire_gym.engine.constants import ZONES
+from solitaire_gym.constants import ZONES
+from solitaire_gym.engine import entries
 from solitaire_gym.engine.move_list import (
     move_card,
     move_kind,
@@ -15,7 +15,7 @@ from solitaire_gym.engine.move_list import (
     move_source,
     move_target,
 )
-from solitaire_gym.tables.card_sets import named_pack
+from solitaire_gym.model.card_sets import named_pack
 
 REST = "..."
 _BUTTONS = {c.DEAL: "deal", c.REDEAL: "redeal", c.PASS: "pass"}
@@ -90,7 +90,7 @@ class Table:
 
     def _written(self, action):
         tables = self.env.tables
-        move = kernels.decode(self.env.state.records, tables.rules, int(action))
+        move = entries.decode(self.env.state.records, tables.rules, int(action))
         kind = move_kind(move)
 
         def card(name):

@@ -13,7 +13,7 @@ from env_helpers.play import GAMES, OBSERVATIONS, every_game
 
 @pytest.fixture(autouse=True)
 def _quiet_and_quick(monkeypatch):
-    monkeypatch.setattr("solitaire_gym.display.RENDER_FPS", 10_000)
+    monkeypatch.setattr("solitaire_gym.core.display.RENDER_FPS", 10_000)
     with warnings.catch_warnings():
         warnings.simplefilter("error")
         yield

@@ -7,7 +7,7 @@ import pytest
 from env_helpers.play import every_game, rng_for
 from env_helpers.positions import Table, up_to
 from solitaire_gym import SolitaireEnv, SolitaireVectorEnv, sample_actions
-from solitaire_gym.engine.constants import NO_MOVE, RUNNING, STALLED, STEP_LIMIT, WON
+from solitaire_gym.constants import NO_MOVE, RUNNING, STALLED, STEP_LIMIT, WON
 from solitaire_gym.sb3 import make_vec_env
 
 # Clock has one move at every turn, and this position is won with the third.

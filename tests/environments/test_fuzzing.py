@@ -15,7 +15,7 @@ from env_helpers.play import GAMES, random_states
 from env_helpers.positions import piles_of
 from env_helpers.probe import audit_moves
 from solitaire_gym import SolitaireEnv, SolitaireVectorEnv, find_game
-from solitaire_gym.engine.constants import ZONES
+from solitaire_gym.constants import ZONES
 
 fuzzed = settings(
     max_examples=int(os.environ.get("FUZZ_EXAMPLES", 400)),

@@ -18,8 +18,7 @@ from env_helpers.play import (
 )
 from env_helpers.positions import Table, cards_of, piles_of, up_to
 from solitaire_gym import SolitaireEnv, View
-from solitaire_gym.display import picture_of
-from solitaire_gym.engine.constants import ZONES
+from solitaire_gym.constants import ZONES
 
 UNSEEN = "<??>"
 
@@ -86,7 +85,7 @@ def test_cards_that_stay_unseen_change_nothing(game, observation):
             assert_same(shown(env, env.step(action)), expected)
         assert env.position() != first.position() or never_seen.total() <= 2
         if observation == "piles":
-            assert_same(picture_of(env.state), picture_of(first))
+            assert_same(env.state.picture(), first.picture())
 
 
 @every_game

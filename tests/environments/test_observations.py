@@ -7,7 +7,7 @@ from env_helpers.play import OBSERVATIONS, assert_same, every_game, random_state
 from env_helpers.positions import Table, piles_of, up_to
 from solitaire_gym import SolitaireEnv
 from solitaire_gym.cards import card_text, parse_card
-from solitaire_gym.engine.constants import ZONES
+from solitaire_gym.constants import ZONES
 
 
 def text_of(code, faces):

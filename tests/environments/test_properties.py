@@ -19,13 +19,13 @@ from env_helpers.positions import cards_of
 from env_helpers.probe import audit_moves
 from solitaire_gym import GameState, SolitaireEnv, SolitaireVectorEnv, sample_actions
 from solitaire_gym.cards import card_text
-from solitaire_gym.engine.records import Fields
-from solitaire_gym.tables.card_sets import named_pack
+from solitaire_gym.kernels import state_of
+from solitaire_gym.model.card_sets import named_pack
 
 
 def derived(state):
     """The fields that moves keep up to date, in terms that do not depend on the names of twins."""
-    s, faces = Fields(state.records), state.tables.rules[0]["face"]
+    s, faces = state_of(state.records), state.tables.rules[0]["face"]
 
     def listed(card_set):
         return sorted(faces[np.unpackbits(card_set.view(np.uint8), bitorder="little") == 1])
@@ -63,11 +63,11 @@ def test_cards_are_conserved_and_every_move_but_the_pass_changes_the_position(ga
             if step % 10:
                 continue
             position, actions = state.position(), state.allowed_actions()
-            gone = Fields(state.records).removed + set_aside
+            gone = state_of(state.records).removed + set_aside
             assert cards_of(position) <= pack and cards_of(position).total() + gone == pack.total()
             for action in actions[:: 1 + len(actions) // 8]:
                 if env.describe(action) == "pass":
-                    assert len(actions) == 1 and Fields(state.records).steps == 0
+                    assert len(actions) == 1 and state_of(state.records).steps == 0
                 else:
                     assert after(state, action).position() != position
 

@@ -3,7 +3,7 @@
 from env_helpers.play import after, every_game, keyword_sets, random_action, rng_for
 from env_helpers.positions import Table, up_to
 from solitaire_gym import SolitaireEnv
-from solitaire_gym.engine.constants import NO_MOVE, STALLED
+from solitaire_gym.constants import NO_MOVE, STALLED
 
 PRUNE = {"prune": True}
 

@@ -9,7 +9,7 @@ from env_helpers.play import random_states
 from env_helpers.positions import Table, run
 from solitaire_gym import SolitaireEnv, SolitaireVectorEnv
 from solitaire_gym.cards import RANKS
-from solitaire_gym.engine.constants import NO_MOVE, WON
+from solitaire_gym.constants import NO_MOVE, WON
 
 
 def test_accordion_covers_one_or_three_places_to_the_left():

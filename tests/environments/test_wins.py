@@ -11,7 +11,7 @@ from env_helpers.play import after, every_game
 from env_helpers.positions import completed, run
 from solitaire_gym import rules
 from solitaire_gym.cards import RANKS, RED_SUITS, SUITS
-from solitaire_gym.engine.constants import WON
+from solitaire_gym.constants import WON
 
 _SETS = [f"{rank}C {rank}D {rank}H {rank}S" for rank in RANKS]
 _ROWS = [[*run("2", "K" + suit).split(), ""] for suit in SUITS]

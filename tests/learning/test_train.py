@@ -14,7 +14,7 @@ from solitaire_agents.policy.file import Policy
 from solitaire_agents.training import Config, resume, train
 from solitaire_agents.training.config import config_from, read_settings
 from solitaire_agents.training.game_mix import GameMix
-from solitaire_agents.training.runs import load_run
+from solitaire_agents.training.run_folder import load_run
 from solitaire_agents.training.supervisor import Supervisor
 from solitaire_gym import FIRST_TRAINING_DEAL, SolitaireEnv
 

@@ -1,9 +1,9 @@
 """Games small enough to search with no shortcut at all, and that search."""
 
 from solitaire_gym import GameState, find_game
-from solitaire_gym.engine.constants import WON
-from solitaire_gym.options import with_options
+from solitaire_gym.constants import WON
 from solitaire_gym.rules import Foundations, Pack, Pairs, in_suit
+from solitaire_gym.tables.options import with_options
 
 PLAIN = {"prune": False, "stock_moves": "click", "auto_play": False}
 NO_LIMITS = {"stall_limit": None, "step_limit": None}

@@ -15,7 +15,7 @@ import pytest
 import solitaire_gym
 from solitaire_agents import solve, winnable_deals
 from solitaire_agents.solver import Guide, guide_for
-from solitaire_agents.solver.kernel.records import ACCEPTED, REFUSED
+from solitaire_agents.solver.kernel.workspace import ACCEPTED, REFUSED
 from solitaire_agents.solver.plans import Mode
 from solitaire_agents.solver.searching import MIN_MEMORY, Search
 from solitaire_gym import FIRST_TRAINING_DEAL, GameState, SolitaireEnv, find_game

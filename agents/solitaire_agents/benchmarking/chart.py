@@ -7,8 +7,8 @@ from typing import Any
 
 from solitaire_agents.benchmarking.outcomes import Evaluation, Winnability
 from solitaire_agents.files.documents import check_destination
-from solitaire_gym.extras import needs_extra
-from solitaire_gym.storage import FilePath, write_atomically
+from solitaire_gym.support.extras import needs_extra
+from solitaire_gym.support.storage import FilePath, write_atomically
 
 with needs_extra("train"):
     import matplotlib

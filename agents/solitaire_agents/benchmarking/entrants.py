@@ -17,10 +17,10 @@ import cloudpickle
 import solitaire_agents
 import solitaire_gym
 from solitaire_agents.benchmarking.outcomes import with_keywords
-from solitaire_agents.making import BUILT_IN, MAX_SEED, policy_path, resolve
+from solitaire_agents.players.making import BUILT_IN, MAX_SEED, policy_path, resolve
+from solitaire_agents.players.sb3_model import Model, is_model
 from solitaire_agents.policy.file import Policy
-from solitaire_agents.sb3_agent import Model, is_model
-from solitaire_gym.checks import whole_number
+from solitaire_gym.support.checks import whole_number
 
 SOLVER = "solver"
 MAX_LABEL = 200

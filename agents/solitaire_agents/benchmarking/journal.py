@@ -24,8 +24,8 @@ from solitaire_agents.files import documents
 from solitaire_agents.files.documents import field
 from solitaire_agents.files.replays import checked_actions
 from solitaire_gym import LAST_DEAL
-from solitaire_gym.checks import one_of, whole_number
-from solitaire_gym.storage import FilePath, exclusively, naming
+from solitaire_gym.support.checks import one_of, whole_number
+from solitaire_gym.support.storage import FilePath, exclusively, naming
 
 MAX_RESULTS_BYTES = 4 << 30
 MAX_LINE_BYTES = 16 << 20

@@ -9,16 +9,15 @@ from pathlib import Path
 from typing import Any
 
 import solitaire_agents
-from solitaire_agents.agent import Agent
 from solitaire_agents.benchmarking.clock import Clock, Overrun
 from solitaire_agents.benchmarking.entrants import OUR_FOLDERS, Entrant
 from solitaire_agents.benchmarking.outcomes import Outcome, Verdict, printable
 from solitaire_agents.files.replays import MAX_MOVES
-from solitaire_agents.making import check_options, make
-from solitaire_gym import GameState, View
-from solitaire_gym.checks import whole_number
-from solitaire_gym.engine.constants import RUNNING, WON
-from solitaire_gym.tables.build import Tables
+from solitaire_agents.players.agent import Agent
+from solitaire_agents.players.making import check_options, make
+from solitaire_gym import GameState, Tables, View
+from solitaire_gym.constants import RUNNING, WON
+from solitaire_gym.support.checks import whole_number
 
 Contestant = Callable[[GameState, MutableSequence[int]], Verdict]
 """Plays a state to its end, and lists the actions as it goes."""

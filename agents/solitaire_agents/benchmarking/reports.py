@@ -7,7 +7,7 @@ from typing import Any
 
 from solitaire_agents.benchmarking.outcomes import Difference, Evaluation, Record, Winnability
 from solitaire_agents.benchmarking.statistics import Interval
-from solitaire_gym.storage import FilePath, write_atomically
+from solitaire_gym.support.storage import FilePath, write_atomically
 
 _FAILURES_SHOWN = 5
 _CSV_COLUMNS = (

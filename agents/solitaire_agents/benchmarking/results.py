@@ -15,7 +15,7 @@ from solitaire_agents.benchmarking.outcomes import (
 )
 from solitaire_agents.files import documents
 from solitaire_gym import find_game
-from solitaire_gym.storage import FilePath
+from solitaire_gym.support.storage import FilePath
 
 
 class Results:

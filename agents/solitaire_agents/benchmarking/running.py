@@ -22,11 +22,9 @@ from solitaire_agents.benchmarking.playing import prepare
 from solitaire_agents.benchmarking.results import Results
 from solitaire_agents.benchmarking.resuming import take_up
 from solitaire_agents.benchmarking.schedule import Match, Schedule
-from solitaire_gym import LAST_DEAL, Game, all_games, find_game
-from solitaire_gym.checks import number, plain, whole_number
-from solitaire_gym.settings import split_keywords
-from solitaire_gym.storage import FilePath
-from solitaire_gym.tables.build import Tables, build_tables
+from solitaire_gym import LAST_DEAL, Game, Tables, all_games, find_game, make_tables
+from solitaire_gym.support.checks import number, plain, whole_number
+from solitaire_gym.support.storage import FilePath
 
 MAX_DEALS = 10_000_000
 MAX_GAMES_PLAYED = 100_000_000
@@ -129,7 +127,7 @@ def _contests(games: Any, shared: Mapping[str, Any]) -> list[_Contest]:
         everything = isinstance(name, str) and name.lower() == "all"
         for game in all_games() if everything else [find_game(name)]:
             keywords = dict(sorted({**shared, **own}.items()))
-            tables = build_tables(*split_keywords(game, keywords))
+            tables = make_tables(game, **keywords)
             contests[game.name, repr(keywords)] = _Contest(game, keywords, tables)
     return list(contests.values())
 

@@ -8,7 +8,7 @@ from solitaire_agents.benchmarking.clock import Overrun
 from solitaire_agents.benchmarking.entrants import Entrant
 from solitaire_agents.benchmarking.outcomes import Outcome, Record
 from solitaire_agents.benchmarking.playing import failed
-from solitaire_gym.tables.build import Tables
+from solitaire_gym import Tables
 
 PIECE_SECONDS = 0.5
 """About what a piece takes: long against a worker's round trip, short against a lost result."""

@@ -14,7 +14,7 @@ import loky
 from solitaire_agents.benchmarking.outcomes import Outcome
 from solitaire_agents.benchmarking.playing import play_in_worker
 from solitaire_agents.benchmarking.worker_start import start_worker
-from solitaire_gym.extras import needs_extra
+from solitaire_gym.support.extras import needs_extra
 
 _CONNECT_SECONDS = 10
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")

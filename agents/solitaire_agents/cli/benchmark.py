@@ -5,7 +5,7 @@ import os
 import re
 from typing import TYPE_CHECKING, Any
 
-from solitaire_agents.cli import common, runs
+from solitaire_agents.cli import common, playing
 
 if TYPE_CHECKING:
     from solitaire_agents.benchmarking.results import Results
@@ -26,7 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "(default: random greedy policy)",
     )
     common.add_option_argument(parser)
-    runs.add_run_arguments(parser)
+    playing.add_run_arguments(parser)
     add("--compare", nargs=2, metavar=("A", "B"), help="show player A less player B, deal by deal")
     add("--csv", metavar="FILE", help="save the figures as CSV")
     add("--chart", metavar="FILE", help="save a chart, as .png, .svg or .pdf")
@@ -81,7 +81,7 @@ def _results(args: argparse.Namespace) -> "Results":
     check_players(players, args.compare or ())
     shared = common.parse_keywords(args.options)
     games = [(name, shared | own) for name, own in map(common.name_and_options, args.games)]
-    return benchmark(games, agents, **runs.run_keywords(args))
+    return benchmark(games, agents, **playing.run_keywords(args))
 
 
 def run(args: argparse.Namespace) -> int:

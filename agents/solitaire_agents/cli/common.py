@@ -8,6 +8,8 @@ from collections.abc import Iterable
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
+from solitaire_gym import make_tables
+
 if TYPE_CHECKING:
     from solitaire_gym import Game
 
@@ -53,7 +55,7 @@ def print_json(data: object) -> None:
 
 
 def _value(name: str, text: str) -> object:
-    from solitaire_gym.options import OPTIONS
+    from solitaire_gym import OPTIONS
 
     if name in OPTIONS:
         with suppress(ValueError):  # In `spaces=none` the word is meant, unlike in `redeals=none`.
@@ -79,10 +81,9 @@ def parse_keywords(assignments: Iterable[str]) -> dict[str, Any]:
 def game_and_keywords(args: argparse.Namespace) -> tuple["Game", dict[str, Any]]:
     """The named game, as registered, and the `-o` keywords, which have been checked against it."""
     from solitaire_gym import find_game
-    from solitaire_gym.settings import split_keywords
 
     game, keywords = find_game(args.game), parse_keywords(args.options)
-    split_keywords(game, keywords)
+    make_tables(game, **keywords)
     return game, keywords
 
 

@@ -3,13 +3,13 @@
 import argparse
 import sys
 
-from solitaire_agents.cli import common, runs
+from solitaire_agents.cli import common, playing
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     common.add_game_arguments(parser)
     parser.add_argument("--agent", default="policy", help=f"{common.AGENT_HELP} (default: policy)")
-    runs.add_run_arguments(parser)
+    playing.add_run_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> int:
@@ -19,7 +19,7 @@ def run(args: argparse.Namespace) -> int:
     from solitaire_agents.benchmarking.running import evaluate
 
     agent = common.agent_and_options(args.agent)
-    evaluation = evaluate(game, agent, **runs.run_keywords(args), **keywords)
+    evaluation = evaluate(game, agent, **playing.run_keywords(args), **keywords)
     if args.json:
         common.print_json(evaluation.to_json())
     else:

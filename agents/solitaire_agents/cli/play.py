@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 from solitaire_agents.cli import common, starts
 
 if TYPE_CHECKING:
-    from solitaire_agents.agent import Agent
-    from solitaire_agents.sitting import Sitting
-    from solitaire_gym.tables.build import Tables
+    from solitaire_agents.players.agent import Agent
+    from solitaire_agents.terminal.typed_moves import UndoableGame
+    from solitaire_gym import Tables
 
 _HELP = """\
 To move, type its number; or a card or pile, and where to if that is not plain:
@@ -28,35 +28,34 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 class _Dialogue:
-    def __init__(self, sitting: "Sitting", args: argparse.Namespace) -> None:
-        self.sitting, self.args = sitting, args
+    def __init__(self, game: "UndoableGame", args: argparse.Namespace) -> None:
+        self.game, self.args = game, args
 
     def adviser(self, tables: "Tables") -> "Agent":
-        from solitaire_agents.making import make
+        from solitaire_agents.players.making import make
 
         name, options = common.agent_and_options(self.args.agent)
         return make(name, tables, **{"seed": self.args.seed, **options})
 
     def numbered(self, actions: list[int]) -> str:
-        state = self.sitting.state
+        state = self.game.state
         allowed = state.allowed_actions().tolist()
         return "\n".join(f"{allowed.index(a) + 1:4}. {state.describe(a)}" for a in actions)
 
     def table(self) -> str:
-        from solitaire_agents.sitting import ending
-        from solitaire_gym.display import text_of
+        from solitaire_agents.terminal.typed_moves import ending
 
-        state = self.sitting.state
+        state = self.game.state
         if state.end:
-            below = f"The game is {ending(state, len(self.sitting.actions))}. Undo, save or quit."
+            below = f"The game is {ending(state, len(self.game.actions))}. Undo, save or quit."
         else:
             below = self.numbered(state.allowed_actions().tolist())
-        return f"\n{text_of(state)}\n{below}"
+        return f"\n{state.text()}\n{below}"
 
     def move(self, text: str) -> str:
-        from solitaire_agents.sitting import matching_actions
+        from solitaire_agents.terminal.typed_moves import matching_actions
 
-        state = self.sitting.state
+        state = self.game.state
         if state.end:
             return "The game is over. Undo, save or quit."
         numbers = {str(n): [a] for n, a in enumerate(state.allowed_actions().tolist(), 1)}
@@ -65,15 +64,15 @@ class _Dialogue:
             return f"{text[:40]!r} is not a legal move or a command; `help` explains."
         if len(actions) > 1:
             return f"Which one? Type its number.\n{self.numbered(actions)}"
-        self.sitting.play(actions[0])
+        self.game.play(actions[0])
         return self.table()
 
     def hint(self) -> str:
         from solitaire_agents.benchmarking.playing import describe_error
-        from solitaire_agents.hints import hint
+        from solitaire_agents.terminal.hints import hint
 
         try:
-            return f"Hint: {self.numbered([hint(self.sitting.replay(), self.adviser)]).strip()}"
+            return f"Hint: {self.numbered([hint(self.game.replay(), self.adviser)]).strip()}"
         except Exception as error:  # A bug in a user's agent must not end the game.
             return f"No hint: {describe_error(error)}"
 
@@ -81,7 +80,7 @@ class _Dialogue:
         path = os.path.expanduser(name.strip("'\"") or self.args.save or "")
         if not path:
             return "Name the file: save FILE"
-        self.sitting.replay().save(path)
+        self.game.replay().save(path)
         return f"Saved. `solitaire-gym play {path}` goes on from here, and `watch` plays it back."
 
     def answer(self, line: str) -> str:
@@ -94,24 +93,24 @@ class _Dialogue:
             case "?" | "help":
                 return _HELP
             case "u" | "undo":
-                self.sitting.undo()
+                self.game.undo()
                 return self.table()
             case "h" | "hint":
                 return self.hint()
             case "rules":
-                return rule_text(self.sitting.state.tables.game)
+                return rule_text(self.game.state.tables.game)
             case "save":
                 return self.save(rest.strip())
         return self.move(line)
 
 
 def run(args: argparse.Namespace) -> None:
-    from solitaire_agents.making import policy_path
-    from solitaire_agents.sitting import PLAIN_RULES, Sitting
+    from solitaire_agents.players.making import policy_path
+    from solitaire_agents.terminal.typed_moves import PLAIN_RULES, UndoableGame
 
     policy_path(common.agent_and_options(args.agent)[0])  # Names a misspelt agent at once.
     replay = starts.chosen_game(args, PLAIN_RULES)
-    dialogue = _Dialogue(Sitting(replay), args)
+    dialogue = _Dialogue(UndoableGame(replay), args)
     if sys.stdin.isatty():
         with suppress(ImportError):
             import readline  # noqa: F401 (gives `input` its history and editing keys)

@@ -4,6 +4,7 @@ import argparse
 import textwrap
 
 from solitaire_agents.cli import common
+from solitaire_gym import make_tables
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -12,12 +13,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from solitaire_gym import env_id
-    from solitaire_gym.options import accepted_options
+    from solitaire_gym import accepted_options, env_id
     from solitaire_gym.rule_text import rule_text
-    from solitaire_gym.settings import split_keywords
 
-    game, _ = split_keywords(*common.game_and_keywords(args))
+    game, keywords = common.game_and_keywords(args)
+    game = make_tables(game, **keywords).game
     accepted = accepted_options(game)
     options = {name: option.read(game) for name, option in accepted.items()}
     if args.json:

@@ -25,7 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     from solitaire_agents.solver.searching import MIN_MEMORY
     from solitaire_agents.solver.solving import MAX_MEMORY, solve
-    from solitaire_gym.checks import whole_number
+    from solitaire_gym.support.checks import whole_number
 
     megabytes = whole_number("--memory", args.memory, -(-MIN_MEMORY // _MB), MAX_MEMORY // _MB)
     replay = starts.chosen_game(args, ask=True)

@@ -6,9 +6,10 @@ from statistics import median
 from typing import TYPE_CHECKING
 
 from solitaire_agents.cli import common
+from solitaire_gym import make_tables
 
 if TYPE_CHECKING:
-    from solitaire_agents.speed.suites import Figure
+    from solitaire_agents.speed.measuring import Figure
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -38,10 +39,9 @@ def _line(figure: "Figure") -> str:
 
 
 def run(args: argparse.Namespace) -> None:
-    from solitaire_agents.speed.suites import YARDSTICK, measure
+    from solitaire_agents.speed.measuring import YARDSTICK, measure
     from solitaire_gym import all_games, find_game
-    from solitaire_gym.checks import whole_number
-    from solitaire_gym.settings import split_keywords
+    from solitaire_gym.support.checks import whole_number
 
     games = all_games() if args.games == ["all"] else [find_game(name) for name in args.games]
     keywords, rounds = (
@@ -49,7 +49,7 @@ def run(args: argparse.Namespace) -> None:
         whole_number("--rounds", args.rounds, 1, 1000),
     )
     for game in games:
-        split_keywords(game, keywords)
+        make_tables(game, **keywords)
     figures = []
     for figure in measure([game.name for game in games], keywords, args.everything, rounds):
         figures.append(figure)

@@ -11,7 +11,7 @@ from solitaire_agents.cli.common import add_option_argument, parse_keywords
 
 if TYPE_CHECKING:
     from solitaire_agents.training.config import Config
-    from solitaire_agents.training.runs import Run
+    from solitaire_agents.training.run_folder import Run
 
 _RUNS = Path("runs")
 
@@ -86,7 +86,7 @@ def _require_same(run: "Run", settings: dict[str, Any]) -> "Config":
 def run(args: argparse.Namespace) -> None:
     from solitaire_agents import training
     from solitaire_agents.training.config import config_from
-    from solitaire_agents.training.runs import CURVE, POLICY, load_run, require_unused
+    from solitaire_agents.training.run_folder import CURVE, POLICY, load_run, require_unused
 
     # The network is too small to gain from threads, which stall when the cores are busy.
     os.environ.setdefault("OMP_NUM_THREADS", "1")

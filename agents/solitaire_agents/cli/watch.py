@@ -50,28 +50,26 @@ def _played_on(replay: "Replay", agent: str, seed: int) -> tuple["Replay", str]:
 
 
 def _show(replay: "Replay", fps: float) -> None:
-    from solitaire_gym.display import text_of
 
     live = sys.stdout.isatty()
     for number, (move, state) in enumerate(replay.states()):
         if live and number:
             time.sleep(1 / fps)
         caption = f"Move {number}: {move}" if number else replay.title()
-        print(f"{_CLEAR_SCREEN * live}{caption}\n\n{text_of(state)}", flush=True)
+        print(f"{_CLEAR_SCREEN * live}{caption}\n\n{state.text()}", flush=True)
 
 
 def _save_gif(replay: "Replay", path: str, fps: float) -> None:
-    from solitaire_gym.display import picture_of
     from solitaire_gym.rendering.animation import save_gif
 
     if len(replay.actions) > MAX_GIF_MOVES:
         raise ValueError(f"A GIF holds {MAX_GIF_MOVES:,} moves, not {len(replay.actions):,}.")
-    save_gif((picture_of(state) for _, state in replay.states()), path, fps)
+    save_gif((state.picture() for _, state in replay.states()), path, fps)
 
 
 def run(args: argparse.Namespace) -> None:
     from solitaire_agents.files.documents import check_destination
-    from solitaire_agents.sitting import ending
+    from solitaire_agents.terminal.typed_moves import ending
 
     if not _SLOWEST <= args.fps <= _FASTEST:
         raise ValueError(f"--fps must be from {_SLOWEST} to {_FASTEST}, not {args.fps}.")

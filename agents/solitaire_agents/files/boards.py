@@ -10,10 +10,9 @@ Talon: 9C 8H            the next card first
 import re
 from dataclasses import dataclass, field
 
+from solitaire_gym import Layout, Position
 from solitaire_gym.cards import SUITS, card_text, face, parse_card, parse_rank, rank_of, suit_of
-from solitaire_gym.positions.reading import Position
 from solitaire_gym.rules import ACE, SAME_SUIT, FinishedRuns, Game, Row, up
-from solitaire_gym.tables.layout import Layout
 
 _ZONE_OF_HEADING = {
     **dict.fromkeys(("foundations", "foundation", "founds", "decks", "deck"), "foundations"),

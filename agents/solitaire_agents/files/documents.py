@@ -7,8 +7,8 @@ from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import IO, Any, TypeVar
 
-from solitaire_gym.checks import suggestion
-from solitaire_gym.storage import FilePath, write_atomically
+from solitaire_gym.support.checks import suggestion
+from solitaire_gym.support.storage import FilePath, write_atomically
 
 T = TypeVar("T")
 

@@ -8,10 +8,8 @@ from typing import IO, Any
 from solitaire_agents.files import documents
 from solitaire_agents.files.boards import read_board
 from solitaire_agents.files.replays import Replay
-from solitaire_gym import Game, find_game
-from solitaire_gym.options import OPTIONS
-from solitaire_gym.settings import split_keywords
-from solitaire_gym.storage import FilePath
+from solitaire_gym import OPTIONS, Game, find_game, make_tables
+from solitaire_gym.support.storage import FilePath
 
 BOARD_GAME = "FreeCell"
 """The game of a text board, if none is named."""
@@ -53,7 +51,7 @@ def save_position(path: FilePath, env: Any) -> None:
 
 
 def _from_board(text: str, game: Game, keywords: Mapping[str, Any]) -> Replay:
-    board = read_board(text, split_keywords(game, keywords)[0])
+    board = read_board(text, make_tables(game, **keywords).game)
 
     def line(pile: re.Match[str]) -> int | None:
         return board.lines.get(pile[0]) or board.lines.get(pile[1])

@@ -6,9 +6,8 @@ from dataclasses import dataclass, field
 from typing import Any, Self
 
 from solitaire_agents.files import documents
-from solitaire_gym import Game, GameState, SolitaireEnv, find_game
-from solitaire_gym.settings import split_keywords
-from solitaire_gym.storage import FilePath
+from solitaire_gym import Game, GameState, SolitaireEnv, find_game, make_tables
+from solitaire_gym.support.storage import FilePath
 
 MAX_MOVES = 100_000
 
@@ -26,7 +25,7 @@ class Replay:
     """Fixes later shuffles, where the start is a position."""
 
     def _started(self) -> SolitaireEnv:
-        split_keywords(self.game, self.keywords)  # The constructor takes more than these.
+        make_tables(self.game, **self.keywords)  # The constructor takes more than these.
         if not self.start:
             raise ValueError('"start" must hold a deal, a microsoft_deal or a position')
         env = SolitaireEnv(self.game, **self.keywords)

@@ -6,9 +6,8 @@ from solitaire_agents.policy.file import Policy
 from solitaire_agents.policy.network import compile_network, logits_and_values
 from solitaire_agents.policy.scoring import ScoringAgent
 from solitaire_agents.policy.shipped import shipped_name, shipped_policies, trained_tables
-from solitaire_gym.checks import flag
-from solitaire_gym.engine.records import Array
-from solitaire_gym.tables.build import Tables
+from solitaire_gym import Array, Tables
+from solitaire_gym.support.checks import flag
 
 Source = str | os.PathLike[str] | Policy | None
 

@@ -9,9 +9,8 @@ from numba.core import cgutils, types
 from numba.extending import intrinsic
 
 from solitaire_agents.policy.file import MAX_WIDTH
-from solitaire_gym.engine.intrinsics import scratch
-from solitaire_gym.engine.jit import inline
-from solitaire_gym.engine.records import Array, dtype_of
+from solitaire_gym import Array
+from solitaire_gym.kernels import dtype_of, inline, scratch
 
 BLOCK: Final = 64
 """Outputs whose sums stay in registers together. Layers are padded to a multiple of it."""

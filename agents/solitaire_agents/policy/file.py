@@ -12,9 +12,9 @@ import numpy as np
 import safetensors
 import safetensors.numpy
 
-from solitaire_gym.engine.records import Array
+from solitaire_gym import Array
 from solitaire_gym.features import layout
-from solitaire_gym.storage import write_atomically
+from solitaire_gym.support.storage import write_atomically
 
 VERSION = 1
 MAX_WIDTH = 512

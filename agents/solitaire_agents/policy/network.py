@@ -8,9 +8,7 @@ import numpy as np
 from solitaire_agents.policy.dense import BLOCK, Inputs, blocked, keep, keep_all, layer, new_inputs
 from solitaire_agents.policy.file import MAX_WIDTH, Policy
 from solitaire_agents.policy.shaping import progress_weights
-from solitaire_gym.engine.intrinsics import scratch
-from solitaire_gym.engine.jit import entry, inline, routine
-from solitaire_gym.engine.records import Array, MoveList, Rules, State, dtype_of, wide
+from solitaire_gym import Array, Tables
 from solitaire_gym.features.layout import (
     CHANGES_AT,
     MOVE_FEATURES,
@@ -19,8 +17,18 @@ from solitaire_gym.features.layout import (
     SUMMARY_FEATURES,
     SUMMARY_SIZE,
 )
-from solitaire_gym.features.rows import write_features
-from solitaire_gym.tables.build import Tables
+from solitaire_gym.kernels import (
+    MoveList,
+    Rules,
+    State,
+    dtype_of,
+    entry,
+    inline,
+    routine,
+    scratch,
+    wide,
+    write_features,
+)
 
 # The parts of a compiled network. Its header holds where each begins, and then the width.
 _EMBED, _EMBED_BIAS, _CONTEXT, _CONTEXT_BIAS, _ADVICE, _ADVICE_BIAS = range(6)

@@ -6,15 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from solitaire_gym import View
-from solitaire_gym.batch import Batch
-from solitaire_gym.engine.chance import mix
-from solitaire_gym.engine.constants import WON
-from solitaire_gym.engine.jit import entry
-from solitaire_gym.engine.records import Array
+from solitaire_gym import Array, Tables, View, deal_set
+from solitaire_gym.constants import WON
+from solitaire_gym.core.batch import Batch
 from solitaire_gym.features.observing import observe_packed
-from solitaire_gym.starts import deal_set
-from solitaire_gym.tables.build import Tables
+from solitaire_gym.kernels import entry, mix
 
 _GAMES_AT_ONCE = 1024
 

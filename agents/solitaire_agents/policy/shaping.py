@@ -5,10 +5,9 @@ Random play never finishes a run of Spider, so without this there would be nothi
 
 import numpy as np
 
-from solitaire_gym.engine.constants import FINISHED_RUNS, FULL_SETS, TOWER
-from solitaire_gym.engine.records import Array
+from solitaire_gym import Array, Tables
+from solitaire_gym.constants import FINISHED_RUNS, FULL_SETS, TOWER
 from solitaire_gym.features.layout import SUMMARY_FEATURES
-from solitaire_gym.tables.build import Tables
 
 # In points of score. The links of a finished run are worth less than the run, which replaces them.
 _POINTS = {"suit_links": 0.5, "face_down": -0.5, "breaks": -0.5}

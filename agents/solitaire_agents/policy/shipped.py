@@ -5,9 +5,7 @@ from functools import cache
 from pathlib import Path
 
 from solitaire_agents.policy.file import Policy
-from solitaire_gym import find_game
-from solitaire_gym.settings import split_keywords
-from solitaire_gym.tables.build import Tables, build_tables
+from solitaire_gym import Tables, find_game, make_tables
 
 WEIGHTS = Path(__file__).parent.parent / "weights"
 GENERALIST = "generalist"
@@ -30,7 +28,7 @@ def trained_tables(policy: Policy, tables: Tables) -> Tables | None:
     game = tables.game
     with suppress(ValueError):  # A declaration need not be registered.
         game = find_game(game.name)
-    return build_tables(*split_keywords(game, policy.keywords))
+    return make_tables(game, **policy.keywords)
 
 
 def shipped_name(tables: Tables) -> str:

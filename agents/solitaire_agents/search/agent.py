@@ -8,15 +8,14 @@ import numpy as np
 from solitaire_agents.policy.agent import Source, policy_for
 from solitaire_agents.policy.network import compile_network, new_workspace
 from solitaire_agents.search.graph import search
+from solitaire_agents.search.graph_records import CACHED_OUTPUT, EDGE, NODE, WORK
 from solitaire_agents.search.recall import recall_action
-from solitaire_agents.search.records import EDGE, EVALUATION, NODE, WORK
 from solitaire_agents.solver import solve
-from solitaire_gym import GameState, View
-from solitaire_gym.checks import whole_number
-from solitaire_gym.engine.constants import REGROUP, TURN_WASTE
-from solitaire_gym.engine.records import STATE, Fields
+from solitaire_gym import GameState, Tables, View
+from solitaire_gym.constants import SHUFFLES
+from solitaire_gym.kernels import STATE, has, rules_of, state_of
 from solitaire_gym.rules import Memory
-from solitaire_gym.tables.build import Tables
+from solitaire_gym.support.checks import whole_number
 
 DEFAULT_NODES: Final = 400
 MAX_NODES: Final = 100_000
@@ -67,17 +66,14 @@ class SearchAgent:
             np.empty(rows * min(tables.max_moves, _EDGES_PER_NODE) + tables.max_moves, EDGE),
             np.empty(2 << rows.bit_length(), np.int32),
             np.empty((rows, 2), np.int64),
-            np.zeros(_CACHED_EVALUATIONS, EVALUATION),
+            np.zeros(_CACHED_EVALUATIONS, CACHED_OUTPUT),
             network,
             new_workspace(network, tables.max_moves),
         )
         self._winning_line: dict[bytes, int] = {}
 
     def act(self, view: View) -> int:
-        if view.tables is not self.tables and (view.game, view.tables.settings) != (
-            self.tables.game,
-            self.tables.settings,
-        ):
+        if not view.tables.plays_like(self.tables):
             raise ValueError("This agent was made for an environment with other rules or keywords.")
         allowed = view.allowed_actions()
         if len(allowed) == 0 or view.records["end"][0]:
@@ -106,6 +102,6 @@ class SearchAgent:
 
 
 def _is_certain(view: View) -> bool:
-    s, r = Fields(view.records), Fields(view.tables.rules)
-    shuffle_remains = TURN_WASTE < r.redeal < REGROUP and s.redeals != 0
+    s, r = state_of(view.records), rules_of(view.tables.rules)
+    shuffle_remains = has(SHUFFLES, r.redeal) and s.redeals != 0
     return not s.hidden.any() and not shuffle_remains

@@ -7,16 +7,34 @@ never plans as if it could see through the cards.
 import numpy as np
 
 from solitaire_agents.policy.network import evaluate
-from solitaire_agents.search.keys import history_key, layout_key
-from solitaire_agents.search.outcomes import sample_outcome
-from solitaire_agents.search.records import CACHED_MOVES, Edge, Node, Work
-from solitaire_gym.engine.constants import CORNERED, IRREVERSIBLE, NEW_CARD, RUNNING, WON
-from solitaire_gym.engine.episode import judge, take_turn
-from solitaire_gym.engine.jit import entry, inline, routine
-from solitaire_gym.engine.move_list import move_action
-from solitaire_gym.engine.records import Array, Key, Rules, State, copy_episode, new_move_list, wide
+from solitaire_agents.search.graph_records import CACHED_MOVES, MAX_OUTCOMES, Edge, Node, Work
+from solitaire_gym import Array
+from solitaire_gym.constants import CORNERED, IRREVERSIBLE, NEW_CARD, RUNNING, WON
+from solitaire_gym.kernels import (
+    Key,
+    Rules,
+    State,
+    copy_episode,
+    entry,
+    history_key,
+    inline,
+    judge,
+    knowledge_key,
+    move_action,
+    new_move_list,
+    resample_for,
+    routine,
+    take_turn,
+    wide,
+)
 
 Workspace = tuple[Array, Array, Array]
+
+
+@inline
+def _layout_key(s: State, r: Rules) -> Key:
+    """The best score so far decides what counts as progress, so it tells nodes apart."""
+    return knowledge_key(s, r) + np.uint64(s.best_score)
 
 
 @routine
@@ -145,7 +163,7 @@ def search(
     work.nodes, work.edges = 1, 0
     copy_episode(states[0], roots[0], r)
     _open_node(
-        states[0], r, work, nodes[0], layout_key(states[0], r), edges, cache, network, workspace
+        states[0], r, work, nodes[0], _layout_key(states[0], r), edges, cache, network, workspace
     )
 
     for descent in range(work.budget):
@@ -163,12 +181,12 @@ def search(
                 continue
             s = states[work.nodes]
             copy_episode(s, states[at], r)
-            most = sample_outcome(s, r, edge.move, wide(edge.outcomes), work.seed)
+            unseen = resample_for(s, r, edge.move, wide(edge.outcomes), work.seed)
             take_turn(s, r, edge.move)
             if s.news & NEW_CARD:
-                edge.most_outcomes = most
+                edge.most_outcomes = min(unseen, MAX_OUTCOMES) if unseen else MAX_OUTCOMES
             # After an irreversible move the past no longer matters, and no path can loop.
-            layout, at = layout_key(s, r), work.nodes
+            layout, at = _layout_key(s, r), work.nodes
             if s.news & IRREVERSIBLE and not s.shuffles:
                 at = _find_or_add(table, nodes, layout, at)
             edge.children[edge.outcomes] = at

@@ -4,9 +4,8 @@ import warnings
 from typing import Any, Final
 
 from solitaire_agents.solver.solving import solve
-from solitaire_gym import FIRST_TRAINING_DEAL, LAST_DEAL, Game, SolitaireEnv
-from solitaire_gym.checks import whole_number
-from solitaire_gym.starts import MAX_DEAL_SET
+from solitaire_gym import FIRST_TRAINING_DEAL, LAST_DEAL, MAX_DEAL_SET, Game, SolitaireEnv
+from solitaire_gym.support.checks import whole_number
 
 TRIES_PER_DEAL: Final = 1000
 

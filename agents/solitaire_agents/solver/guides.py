@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from solitaire_gym import rules
-from solitaire_gym.checks import whole_number
 from solitaire_gym.rules import Game
+from solitaire_gym.support.checks import whole_number
 
 
 @dataclass(frozen=True)

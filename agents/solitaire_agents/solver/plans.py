@@ -8,13 +8,11 @@ from math import gcd
 import numpy as np
 
 from solitaire_agents.solver.guides import Guide
-from solitaire_agents.solver.kernel.records import PLAN, Plan
-from solitaire_gym import rules
-from solitaire_gym.engine import constants as c
-from solitaire_gym.engine.records import CARDS_START, STATE, TABLE_START, Array, Fields
+from solitaire_agents.solver.kernel.workspace import PLAN, Plan
+from solitaire_gym import Array, Tables, make_tables, rules
+from solitaire_gym import constants as c
+from solitaire_gym.kernels import STATE, Fields, rules_of, table_span
 from solitaire_gym.rules import Game
-from solitaire_gym.settings import Settings
-from solitaire_gym.tables.build import Tables, build_tables
 
 
 class Mode(Enum):
@@ -28,7 +26,7 @@ class Mode(Enum):
 @lru_cache(maxsize=256)
 def open_tables(game: Game) -> Tables:
     """The game as the solver plays it: every card known, direct stock moves and safe plays."""
-    return build_tables(game, Settings(thoughtful=True, auto_play=True))
+    return make_tables(game, thoughtful=True, auto_play=True)
 
 
 def _only_builds(game: Game) -> bool:
@@ -77,7 +75,7 @@ def _foundation_order_matters(game: Game) -> bool:
 
 
 def _allow_shortcuts(plan: Plan, tables: Tables, mode: Mode) -> None:
-    game, r = tables.game, Fields(tables.rules)
+    game, r = tables.game, rules_of(tables.rules)
     plan.merges_runs = mode is Mode.FAST and _hosts_are_interchangeable(game)
     plan.loop_length = _loop_length(game)
     if plan.merges_runs and r.auto_play == c.WHEN_SAFE and not (r.twins or r.fills_from):
@@ -104,7 +102,7 @@ def _allow_shortcuts(plan: Plan, tables: Tables, mode: Mode) -> None:
 def make_plan(tables: Tables, guide: Guide, auto_play: bool, mode: Mode) -> Array:
     """One `Plan` record for a search on `tables`. `auto_play` is the user's setting."""
     records = np.zeros(1, PLAN)
-    plan, r = Fields(records), Fields(tables.rules)
+    plan, r = Fields(records), rules_of(tables.rules)
     for name, value in asdict(guide).items():
         setattr(plan, name, value)
     plan.in_episode, plan.engine_plays_safe = mode is Mode.IN_EPISODE, auto_play
@@ -114,7 +112,6 @@ def make_plan(tables: Tables, guide: Guide, auto_play: bool, mode: Mode) -> Arra
     if mode is Mode.IN_EPISODE:
         plan.state_start, plan.state_size = 0, STATE.itemsize
     else:
-        plan.state_start = TABLE_START
-        plan.state_size = CARDS_START - TABLE_START + r.piles * r.width
+        plan.state_start, plan.state_size = table_span(r).start, len(table_span(r))
         _allow_shortcuts(plan, tables, mode)
     return records

@@ -6,12 +6,12 @@ from typing import Final
 import numpy as np
 
 from solitaire_agents.solver.guides import Guide
-from solitaire_agents.solver.kernel.records import BUCKETS, FULL, MAX_LINE, NODE, PROGRESS, ROWS
+from solitaire_agents.solver.kernel.key_set import copy_keys
 from solitaire_agents.solver.kernel.search import search
-from solitaire_agents.solver.kernel.table import copy_keys
+from solitaire_agents.solver.kernel.workspace import BUCKETS, FULL, MAX_LINE, NODE, PROGRESS, ROWS
 from solitaire_agents.solver.plans import Mode, make_plan, open_tables
 from solitaire_gym import GameState
-from solitaire_gym.engine.records import STATE
+from solitaire_gym.kernels import STATE
 
 _RING_BYTES: Final = 2**24
 _FIXED_BYTES: Final = _RING_BYTES + 4 * ROWS * BUCKETS + 2**21

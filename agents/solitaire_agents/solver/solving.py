@@ -12,14 +12,13 @@ import gymnasium as gym
 import numpy as np
 
 from solitaire_agents.solver.guides import Guide, guide_for
-from solitaire_agents.solver.kernel.records import ACCEPTED, EXHAUSTED, FULL, PAUSED, REFUSED
-from solitaire_agents.solver.kernel.table import copy_keys
+from solitaire_agents.solver.kernel.key_set import copy_keys
+from solitaire_agents.solver.kernel.workspace import ACCEPTED, EXHAUSTED, FULL, PAUSED, REFUSED
 from solitaire_agents.solver.plans import Mode, open_tables
 from solitaire_agents.solver.searching import MIN_MEMORY, Search
 from solitaire_gym import GameState, SolitaireEnv
-from solitaire_gym.checks import whole_number
-from solitaire_gym.engine.constants import RUNNING, WON
-from solitaire_gym.engine.records import Fields
+from solitaire_gym.constants import RUNNING, WON
+from solitaire_gym.support.checks import whole_number
 
 Verdict = Literal["won", "lost", "unknown"]
 
@@ -71,7 +70,7 @@ def _compile() -> None:
     copy_keys(np.zeros(2, np.uint64), np.zeros(2, np.uint64))
 
 
-def _state_of(game: object) -> GameState:
+def _state_in(game: object) -> GameState:
     inner = game.unwrapped if isinstance(game, gym.Env) else game
     state = inner.state if isinstance(inner, SolitaireEnv) else inner
     if not isinstance(state, GameState):
@@ -98,7 +97,7 @@ def _decide(
 ) -> tuple[Verdict, tuple[int, ...]]:
     if state.end == WON:
         return "won", ()
-    if state.end == RUNNING and state.score >= Fields(state.tables.rules).win_score:
+    if state.end == RUNNING and state.score >= state.tables.win_score:
         passed, action = state.copy(), int(state.allowed_actions()[0])
         passed.step(action)
         if passed.end == WON:
@@ -138,7 +137,7 @@ def solve(
     comes first: by default one second. With `nodes` alone, the result is the same on every run.
     It takes at most `memory` bytes.
     """
-    state, limits = _state_of(env), _checked_limits(seconds, nodes)
+    state, limits = _state_in(env), _checked_limits(seconds, nodes)
     memory = whole_number("memory", memory, MIN_MEMORY, MAX_MEMORY)
     guide = guide or guide_for(state.tables.game)
     _compile()

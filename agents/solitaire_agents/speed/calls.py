@@ -12,7 +12,6 @@ import numpy as np
 import solitaire_agents
 from solitaire_agents.speed.timing import Job
 from solitaire_gym import FIRST_TRAINING_DEAL, SolitaireEnv, env_id, sample_actions
-from solitaire_gym.display import picture_of, text_of
 
 _MOVES_INTO_THE_GAME = 10
 _DEALS = range(FIRST_TRAINING_DEAL, FIRST_TRAINING_DEAL + 5)
@@ -50,8 +49,8 @@ def environment_jobs(game: str, **keywords: Any) -> dict[str, Job]:
         "view": _repeated(env.view, 2000),
         "sample a state from a view": _repeated(partial(env.view().sample, rng), 2000),
         "sample_actions, 1,024 rows": _repeated(partial(sample_actions, masks, rng), 200),
-        "text": _repeated(partial(text_of, env.state), 50),
-        "picture": _repeated(partial(picture_of, env.state), 20),
+        "text": _repeated(env.state.text, 50),
+        "picture": _repeated(env.state.picture, 20),
     }
 
 

@@ -8,10 +8,9 @@ from typing import Any
 import gymnasium as gym
 import numpy as np
 
+from solitaire_agents.speed.playouts import random_playouts
 from solitaire_agents.speed.timing import Job
-from solitaire_gym import FIRST_TRAINING_DEAL, SolitaireEnv, env_id, sample_actions
-from solitaire_gym.engine.playouts import random_playouts
-from solitaire_gym.engine.records import Array
+from solitaire_gym import FIRST_TRAINING_DEAL, Array, SolitaireEnv, env_id, sample_actions
 
 _SINGLE_STEPS = 10_000
 _BATCH_STEPS = 200  # enough for games to be at every stage

@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from solitaire_gym.extras import needs_extra
+from solitaire_gym.support.extras import needs_extra
 
 if TYPE_CHECKING:
     from solitaire_agents.training.algorithms import MoveA2C, MoveDQN, MovePPO

@@ -17,8 +17,7 @@ from solitaire_agents.training.buffers import MoveReplayBuffer, MoveRolloutBuffe
 from solitaire_agents.training.config import HYPERPARAMETERS
 from solitaire_agents.training.packing import pack, random_actions
 from solitaire_agents.training.policies import MovePolicy, MoveQPolicy
-from solitaire_gym import Game, find_game
-from solitaire_gym.engine.records import Array
+from solitaire_gym import Array, Game, find_game
 
 
 class MoveAlgorithm(BaseAlgorithm):

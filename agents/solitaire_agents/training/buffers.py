@@ -10,7 +10,7 @@ from stable_baselines3.common.buffers import ReplayBuffer, RolloutBuffer
 from stable_baselines3.common.type_aliases import ReplayBufferSamples, RolloutBufferSamples
 
 from solitaire_agents.training.packing import Packed, Store, join, pack, take
-from solitaire_gym.engine.records import Array
+from solitaire_gym import Array
 
 # SB3's own arrays hold a position's number in place of its observation.
 _NUMBER = spaces.Box(0, 2**62, (1,), np.int64)

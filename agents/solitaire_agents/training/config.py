@@ -10,11 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from solitaire_agents.policy.file import MAX_WIDTH
-from solitaire_gym import FIRST_TRAINING_DEAL, all_games, find_game
-from solitaire_gym.checks import flag, number, one_of, suggestion, whole_number
-from solitaire_gym.settings import split_keywords
-from solitaire_gym.starts import deal_set
-from solitaire_gym.tables.build import Tables, build_tables
+from solitaire_gym import FIRST_TRAINING_DEAL, Tables, all_games, deal_set, find_game, make_tables
+from solitaire_gym.support.checks import flag, number, one_of, suggestion, whole_number
 
 HYPERPARAMETERS: dict[str, dict[str, Any]] = {
     "ppo": {
@@ -187,7 +184,7 @@ class Config:
 
     @staticmethod
     def _tables(name: str, keywords: Mapping[str, Any]) -> Tables:
-        return build_tables(*split_keywords(find_game(name), keywords))
+        return make_tables(name, **keywords)
 
 
 def config_from(values: Mapping[str, Any]) -> Config:

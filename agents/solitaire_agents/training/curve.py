@@ -6,7 +6,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter, PercentFormatter
 
 from solitaire_agents.benchmarking.statistics import wilson
-from solitaire_agents.training.runs import Run
+from solitaire_agents.training.run_folder import Run
 
 
 def learning_curve(run: Run, title: str) -> bytes:

@@ -11,7 +11,7 @@ from stable_baselines3.common.logger import KVWriter
 from tensorboard.compat.proto.event_pb2 import Event
 from tensorboard.summary.writer.record_writer import RecordWriter
 
-from solitaire_gym.storage import naming
+from solitaire_gym.support.storage import naming
 
 
 class EventFile(KVWriter):

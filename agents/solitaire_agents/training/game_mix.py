@@ -9,11 +9,10 @@ from stable_baselines3.common.vec_env.base_vec_env import VecEnv, VecEnvIndices
 
 from solitaire_agents.policy.shaping import progress_weights
 from solitaire_agents.training.packing import Packed, join
-from solitaire_gym.batch import Batch
-from solitaire_gym.engine.constants import STEP_LIMIT, WON
-from solitaire_gym.engine.records import Array
+from solitaire_gym import Array, Tables
+from solitaire_gym.constants import STEP_LIMIT, WON
+from solitaire_gym.core.batch import Batch
 from solitaire_gym.features.observing import moves_space, observe_packed
-from solitaire_gym.tables.build import Tables
 
 
 class GameMix(VecEnv):

@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from solitaire_gym.engine.records import Array
+from solitaire_gym import Array
 
 Packed = dict[str, Array]
 _BY_ROW = ("moves", "actions")

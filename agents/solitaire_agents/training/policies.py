@@ -13,8 +13,8 @@ from torch.nn.functional import pad
 from solitaire_agents.policy.file import MAX_WIDTH
 from solitaire_agents.training.muon import Muon
 from solitaire_agents.training.network import MoveNetwork, Positions
-from solitaire_gym.checks import whole_number
-from solitaire_gym.engine.records import Array
+from solitaire_gym import Array
+from solitaire_gym.support.checks import whole_number
 
 _MASKED = -1e9  # Finite, since DQN's target multiplies it by zero at an ending.
 

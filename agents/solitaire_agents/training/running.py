@@ -15,7 +15,14 @@ from solitaire_agents.training.algorithms import ALGORITHMS, MoveAlgorithm
 from solitaire_agents.training.config import Config
 from solitaire_agents.training.event_file import EventFile
 from solitaire_agents.training.game_mix import GameMix
-from solitaire_agents.training.runs import CHECKPOINT, LOGS, Run, claim, load_run, require_unused
+from solitaire_agents.training.run_folder import (
+    CHECKPOINT,
+    LOGS,
+    Run,
+    claim,
+    load_run,
+    require_unused,
+)
 from solitaire_agents.training.supervisor import Supervisor
 
 _ENDLESS = 2**62

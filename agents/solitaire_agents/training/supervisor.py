@@ -12,9 +12,9 @@ from tqdm import tqdm
 from solitaire_agents.policy.agent import PolicyAgent
 from solitaire_agents.training.algorithms import MoveAlgorithm
 from solitaire_agents.training.curve import learning_curve
-from solitaire_agents.training.runs import CURVE, Evaluation, Run
+from solitaire_agents.training.run_folder import CURVE, CurvePoint, Run
 from solitaire_gym import FIRST_TRAINING_DEAL
-from solitaire_gym.storage import write_atomically
+from solitaire_gym.support.storage import write_atomically
 
 _EVALUATION_SHARE = 0.1  # of the training time, after which an evaluation starts no more deals
 _LEAST_FINAL_SECONDS = 2.0
@@ -109,7 +109,7 @@ class Supervisor(BaseCallback):
                 score += int(scores.sum()) / max(agent.tables.top_score, 1)
             if time.perf_counter() > deadline:
                 break
-        run.evaluations.append(Evaluation(run.steps, run.seconds, played, wins, score / played))
+        run.evaluations.append(CurvePoint(run.steps, run.seconds, played, wins, score / played))
         self._evaluated = run.share_done, run.seconds
         self.logger.record("eval/success_rate", wins / played)
         self.logger.record("eval/mean_score", score / played)

@@ -3,10 +3,10 @@
 Kernels trust their tables, so whatever passes here must be safe to run.
 """
 
+from solitaire_gym.model.zones import Layout
 from solitaire_gym.rules import Game
 from solitaire_gym.tables.declaration import mechanics, parts, sizes
 from solitaire_gym.tables.declaration.field_types import check_field_types
-from solitaire_gym.tables.layout import Layout
 
 # Each check may rely on the earlier ones.
 _CHECKS = (

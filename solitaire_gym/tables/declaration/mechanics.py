@@ -1,9 +1,9 @@
 """What each mechanic needs of the rest of a declaration."""
 
 from solitaire_gym import rules
-from solitaire_gym.checks import require
+from solitaire_gym.model.zones import Layout
 from solitaire_gym.rules import Game
-from solitaire_gym.tables.layout import Layout
+from solitaire_gym.support.checks import require
 
 ARRANGEMENTS = (rules.Covering, rules.Sliding, rules.PokerLines, rules.Memory, rules.Travelling)
 

@@ -6,11 +6,11 @@ from math import isqrt
 
 from solitaire_gym import rules
 from solitaire_gym.cards import SUITS
-from solitaire_gym.checks import require
-from solitaire_gym.options import OPTIONS
+from solitaire_gym.model.zones import Layout
 from solitaire_gym.rules import Game
+from solitaire_gym.support.checks import require
 from solitaire_gym.tables.declaration.mechanics import ARRANGEMENTS
-from solitaire_gym.tables.layout import Layout
+from solitaire_gym.tables.options import OPTIONS
 
 _NEEDS_PART = {
     "prefill": "foundations",

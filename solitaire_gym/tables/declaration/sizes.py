@@ -1,12 +1,12 @@
 """The ranges of a declaration's numbers, and the room that the engine's records have."""
 
+from solitaire_gym import constants as limits
 from solitaire_gym import rules
-from solitaire_gym.checks import require, whole_number
-from solitaire_gym.engine import constants as limits
-from solitaire_gym.options import MAX_MISSES, MAX_REDEALS
+from solitaire_gym.model.zones import Layout
 from solitaire_gym.rules import Game
-from solitaire_gym.settings import MAX_STALL_LIMIT, MAX_STEP_LIMIT
-from solitaire_gym.tables.layout import Layout
+from solitaire_gym.support.checks import require, whole_number
+from solitaire_gym.tables.options import MAX_MISSES, MAX_REDEALS
+from solitaire_gym.tables.settings import MAX_STALL_LIMIT, MAX_STEP_LIMIT
 
 
 def check_numbers(game: Game) -> None:
@@ -14,6 +14,7 @@ def check_numbers(game: Game) -> None:
     ranges: list[tuple[str, int | str | None, int, int]] = [
         ("pack.copies", game.pack.copies, 1, 8),
         ("pack.ranks", game.pack.ranks, 2, 13),
+        ("version", game.version, 0, 999),
         ("mercis", game.mercis, 0, 10),
         ("goal", game.goal, 1, game.pack.size),
         ("stall_limit", game.stall_limit, 1, MAX_STALL_LIMIT // 2),

@@ -3,7 +3,7 @@
 from solitaire_gym.engine.jit import entry
 from solitaire_gym.engine.move_list import move_action
 from solitaire_gym.engine.moves import list_moves, move_of
-from solitaire_gym.engine.records import new_move_list
+from solitaire_gym.engine.workspace import new_move_list
 
 
 @entry

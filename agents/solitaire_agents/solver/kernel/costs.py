@@ -1,21 +1,26 @@
 """How far a position looks from a win. This only orders the search; `guides` has the weights."""
 
-from solitaire_agents.solver.kernel.records import Plan, Scratch
-from solitaire_gym.engine.constants import DOWN, NAME_BITS, OUT
-from solitaire_gym.engine.intrinsics import count_bits, lowest_bit
-from solitaire_gym.engine.jit import inline, routine
-from solitaire_gym.engine.moves import list_moves
-from solitaire_gym.engine.piles import (
+from solitaire_agents.solver.kernel.workspace import Plan, Scratch
+from solitaire_gym.constants import DOWN, NAME_BITS, OUT
+from solitaire_gym.kernels import (
+    Rules,
+    State,
     code_at,
+    count_bits,
     depth_of,
     empty_piles,
     has,
     height,
     holds,
+    inline,
+    list_moves,
+    lowest_bit,
+    new_move_list,
     pile_of,
     rank_of,
+    routine,
+    wide,
 )
-from solitaire_gym.engine.records import Rules, State, new_move_list, wide
 
 _MOST_MOVES = 32
 

@@ -5,12 +5,22 @@ cards, a space never fills, and the whole stock is at hand. Nothing can go wrong
 finds all that can be done. A card that cannot go out in that game cannot in the real one.
 """
 
-from solitaire_gym.engine.constants import ANY_GROUP, DOWN, NAME_BITS, SINGLE, TURN_WASTE
-from solitaire_gym.engine.intrinsics import lowest_bit
-from solitaire_gym.engine.jit import inline, routine
-from solitaire_gym.engine.keys import row_deals_remain
-from solitaire_gym.engine.piles import code_at, depth_of, empty_piles, has, height, pile_of
-from solitaire_gym.engine.records import Rules, State, wide
+from solitaire_gym.constants import ANY_GROUP, DOWN, NAME_BITS, SINGLE, TABLEAU_REDEALS
+from solitaire_gym.kernels import (
+    Rules,
+    State,
+    code_at,
+    depth_of,
+    empty_piles,
+    has,
+    height,
+    inline,
+    lowest_bit,
+    pile_of,
+    routine,
+    row_deals_remain,
+    wide,
+)
 
 
 @inline
@@ -30,7 +40,7 @@ def _with_groups(s: State, r: Rules, pile: int, depth: int) -> int:
 
 @routine
 def is_dead_end(s: State, r: Rules) -> bool:
-    if row_deals_remain(s, r) or (r.redeal > TURN_WASTE and s.redeals != 0):
+    if row_deals_remain(s, r) or (has(TABLEAU_REDEALS, r.redeal) and s.redeals != 0):
         return False
     pack = uncovered = movable = hosts = 0
     wanted = s.wanted

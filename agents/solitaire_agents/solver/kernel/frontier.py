@@ -5,7 +5,7 @@ for each stage of the stock; the beam has one for each depth, so it keeps coming
 choices. Both hold every node, so the search is exhausted as soon as either is empty.
 """
 
-from solitaire_agents.solver.kernel.records import (
+from solitaire_agents.solver.kernel.workspace import (
     BEAM,
     BUCKETS,
     GREEDY,
@@ -15,9 +15,8 @@ from solitaire_agents.solver.kernel.records import (
     Plan,
     Progress,
 )
-from solitaire_gym.engine.intrinsics import fill_bytes
-from solitaire_gym.engine.jit import inline, routine
-from solitaire_gym.engine.records import Array, wide
+from solitaire_gym import Array
+from solitaire_gym.kernels import fill_bytes, inline, routine, wide
 
 
 @routine

@@ -4,22 +4,32 @@ The two games have the same piles, but may differ in the names of twins, in acti
 the stock is turned and in which of two like piles a move uses. So moves are matched by place.
 """
 
-from solitaire_agents.solver.kernel.records import MAX_LINE, Plan, Progress, Scratch, new_scratch
 from solitaire_agents.solver.kernel.shortcuts import play_part
-from solitaire_gym.engine.constants import DEAL, PAIR, PASS, RUNNING, TURN, WON
-from solitaire_gym.engine.episode import judge, take_turn
-from solitaire_gym.engine.jit import inline, routine
-from solitaire_gym.engine.keys import row_deals_remain
-from solitaire_gym.engine.move_list import (
+from solitaire_agents.solver.kernel.workspace import MAX_LINE, Plan, Progress, Scratch, new_scratch
+from solitaire_gym import Array
+from solitaire_gym.constants import BUTTONS, DEAL, PAIR, REDEAL, RUNNING, TURN, WON
+from solitaire_gym.kernels import (
+    MoveList,
+    Rules,
+    State,
+    depth_of,
+    has,
+    height,
+    inline,
+    judge,
     move_action,
     move_card,
     move_kind,
     move_partner,
     move_source,
     move_target,
+    new_move_list,
+    pile_of,
+    routine,
+    row_deals_remain,
+    take_turn,
+    wide,
 )
-from solitaire_gym.engine.piles import depth_of, height, pile_of
-from solitaire_gym.engine.records import Array, MoveList, Rules, State, new_move_list, wide
 
 
 @routine
@@ -35,7 +45,7 @@ def _place(s: State, r: Rules, card: int) -> tuple[int, int]:
 def _ends(s: State, r: Rules, move: int) -> tuple[int, int, int, int]:
     """The pile and depth that a move starts from, and those that it ends on."""
     kind = move_kind(move)
-    if kind >= DEAL or kind == TURN:
+    if has(BUTTONS, kind) or kind == TURN:
         return move_source(move), 0, move_target(move), 0
     source, depth = _place(s, r, move_card(move))
     if kind != PAIR:
@@ -68,11 +78,11 @@ def _counterpart(
 ) -> int:
     """The allowed move that does what the solver's does, or a click on the way to it; or 0."""
     source, depth, target, target_depth = _ends(s, r, move)
-    if r.direct and not rules.direct and move_kind(move) < DEAL:
+    if r.direct and not rules.direct and not has(BUTTONS, move_kind(move)):
         place = depth if source == r.waste else target_depth if target == r.waste else -1
         if place >= 0 and height(user, r.waste) != place + 1:
             for i in range(allowed.count):
-                if DEAL <= move_kind(allowed.items[i]) < PASS:
+                if move_kind(allowed.items[i]) in (DEAL, REDEAL):
                     return allowed.items[i]
             return 0
     wanted_source, wanted_target = aliases.per_pile[source], aliases.per_pile[target]
@@ -81,7 +91,7 @@ def _counterpart(
             option = allowed.items[i]
             if move_kind(option) != move_kind(move):
                 continue
-            if move_kind(move) >= DEAL:
+            if has(BUTTONS, move_kind(move)):
                 return option
             start, start_depth, end, end_depth = _ends(user, rules, option)
             if start_depth != depth or end_depth != target_depth:

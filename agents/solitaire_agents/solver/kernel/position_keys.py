@@ -2,16 +2,23 @@
 
 import numpy as np
 
-from solitaire_agents.solver.kernel.records import Plan
 from solitaire_agents.solver.kernel.shortcuts import merges_runs, run_start
-from solitaire_gym.engine.chance import mix
-from solitaire_gym.engine.constants import DOWN, NAME_BITS, NO_PILE, SHUFFLE_INTO_STOCK
-from solitaire_gym.engine.intrinsics import lowest_bit
-from solitaire_gym.engine.jit import inline, routine
-from solitaire_gym.engine.keys import share
-from solitaire_gym.engine.piles import code_at, height
-from solitaire_gym.engine.records import Key, Rules, State, wide
-from solitaire_gym.engine.stock import talon_card
+from solitaire_agents.solver.kernel.workspace import Plan
+from solitaire_gym.constants import DOWN, NAME_BITS, NO_PILE, SHUFFLE_INTO_STOCK
+from solitaire_gym.kernels import (
+    Key,
+    Rules,
+    State,
+    code_at,
+    height,
+    inline,
+    lowest_bit,
+    mix,
+    pile_share,
+    routine,
+    talon_card,
+    wide,
+)
 
 _MULTIPLIER = np.uint64(0x9FB21C651E98DF25)
 _IN_RUN = np.uint64(0x632BE59BD9B4E019)
@@ -50,7 +57,7 @@ def _merged_key(s: State, r: Rules) -> Key:
             key += mix(_extend(_IN_RUN, r, code_at(s, r, pile, depth)))
         key += mix(below)
     for pile in range(r.tableau, min(r.piles, r.stock)):
-        key += share(s, r, pile, s.pile_key[pile])
+        key += pile_share(s, r, pile, s.pile_key[pile])
     return key
 
 

@@ -9,9 +9,16 @@ import numpy as np
 from solitaire_agents.solver.kernel.costs import cost_of, note_pile_costs
 from solitaire_agents.solver.kernel.dead_ends import is_dead_end
 from solitaire_agents.solver.kernel.frontier import pop, push
+from solitaire_agents.solver.kernel.key_set import expect, insert
 from solitaire_agents.solver.kernel.lines import follow_line, take_and_judge
 from solitaire_agents.solver.kernel.position_keys import piles_key, talon_key
-from solitaire_agents.solver.kernel.records import (
+from solitaire_agents.solver.kernel.shortcuts import (
+    has_looped_run,
+    list_useful_moves,
+    merges_runs,
+    play_part,
+)
+from solitaire_agents.solver.kernel.workspace import (
     ACCEPTED,
     EXHAUSTED,
     FULL,
@@ -23,32 +30,32 @@ from solitaire_agents.solver.kernel.records import (
     Progress,
     new_scratch,
 )
-from solitaire_agents.solver.kernel.shortcuts import (
-    has_looped_run,
-    list_useful_moves,
-    merges_runs,
-    play_part,
-)
-from solitaire_agents.solver.kernel.table import expect, insert
-from solitaire_gym.engine.chance import below, mix
-from solitaire_gym.engine.constants import MAX_ACTIONS, RUNNING, SLIDE, TRANSFER
-from solitaire_gym.engine.episode import begin, judge
-from solitaire_gym.engine.intrinsics import copy_bytes, fill_bytes
-from solitaire_gym.engine.jit import entry, inline, routine
-from solitaire_gym.engine.keys import key_after_transfer, position_key
-from solitaire_gym.engine.move_list import move_kind, move_source
-from solitaire_gym.engine.piles import has, height
-from solitaire_gym.engine.records import (
-    Array,
+from solitaire_gym import Array
+from solitaire_gym.constants import MAX_ACTIONS, RUNNING, SLIDE, TRANSFER
+from solitaire_gym.kernels import (
     Key,
     Rules,
     State,
+    below,
+    copy_bytes,
     copy_episode,
+    entry,
+    has,
+    height,
+    inline,
+    is_won,
+    judge,
+    key_after_transfer,
+    mix,
+    move_kind,
+    move_source,
     new_move_list,
     new_state,
+    position_key,
+    restart,
+    routine,
     wide,
 )
-from solitaire_gym.engine.scoring import is_won
 
 _KEYS_PER_MOVE = 2
 _MAX_LOAD = 0.7
@@ -66,15 +73,6 @@ def _play(s: State, r: Rules, plan: Plan, move: int) -> None:
         return
     while move and not is_won(s, r):
         move = play_part(s, r, plan, move)
-
-
-@inline
-def _open_up(s: State, r: Rules) -> None:
-    """Make the user's state one of the solver's game, in which every card is known."""
-    fill_bytes(s.top, 0, len(s.top), 0)
-    s.tops[0] = s.tops[1] = 0
-    s.dirty = (1 << r.piles) - 1
-    begin(s, r)
 
 
 @inline
@@ -151,7 +149,7 @@ def search(
     if work.nodes == 0:
         copy_episode(root, users[0], r)
         if not plan.in_episode:
-            _open_up(root, r)
+            restart(root, r)
         work.first_stock, nodes[0].depth, nodes[0].slot = height(root, r.stock), 0, -1
         push(work, plan, nodes, heads, work.nodes, wide(0), work.first_stock)
         work.nodes += 1

@@ -3,24 +3,38 @@
 `plans` decides which shortcuts a game's rules allow, and docs/solver.md gives the reasons.
 """
 
-from solitaire_agents.solver.kernel.records import Plan
-from solitaire_gym.engine.auto_play import auto_play_is_on, is_safe
-from solitaire_gym.engine.constants import DISCARD, DOWN, TRANSFER, WHEN_BEGUN, WHEN_SAFE
-from solitaire_gym.engine.foundations import takers
-from solitaire_gym.engine.intrinsics import lowest_bit
-from solitaire_gym.engine.jit import inline, routine
-from solitaire_gym.engine.keys import key_after_transfer, position_key, row_deals_remain
-from solitaire_gym.engine.move_list import (
+from solitaire_agents.solver.kernel.workspace import Plan
+from solitaire_gym.constants import DISCARD, DOWN, TRANSFER
+from solitaire_gym.kernels import (
+    MoveList,
+    Rules,
+    State,
     add,
+    code_at,
+    depth_of,
+    founding,
+    has,
+    height,
+    holds,
+    inline,
+    key_after_transfer,
+    list_moves,
+    lowest_bit,
+    make_move,
     move_card,
     move_kind,
     move_source,
     move_target,
     pack_move,
+    pile_of,
+    position_key,
+    routine,
+    row_deals_remain,
+    safe_move,
+    settle,
+    top_code,
+    wide,
 )
-from solitaire_gym.engine.moves import list_moves, make_move, settle
-from solitaire_gym.engine.piles import code_at, depth_of, has, height, holds, pile_of, top_code
-from solitaire_gym.engine.records import MoveList, Rules, State, wide
 
 
 @inline
@@ -66,29 +80,6 @@ def _host_left(s: State, r: Rules, move: int) -> int:
 
 
 @inline
-def _founding(s: State, r: Rules, card: int) -> int:
-    return pack_move(TRANSFER, card, pile_of(s, card), 1, lowest_bit(takers(s, r, card)))
-
-
-@inline
-def _safe_move(s: State, r: Rules) -> int:
-    """A move that auto play would make, or one like it from a direct stock; 0 if there is none."""
-    if r.auto_play not in (WHEN_SAFE, WHEN_BEGUN) or not auto_play_is_on(s, r):
-        return 0
-    for word in range(r.words):
-        cards = (s.tops[word] | s.reach[word]) & s.wanted
-        while cards:
-            card = 64 * word + lowest_bit(cards)
-            cards &= cards - 1
-            if has(r.auto_from, pile_of(s, card)):
-                move = _founding(s, r, card)
-                begun = height(s, move_target(move)) > 0
-                if is_safe(s, r, card) if r.auto_play == WHEN_SAFE else begun:
-                    return move
-    return 0
-
-
-@inline
 def _lone_discard(s: State, r: Rules, plan: Plan) -> int:
     for word in range(r.words):
         cards = (s.tops[word] | s.reach[word]) & r.lone[word]
@@ -107,8 +98,8 @@ def play_part(s: State, r: Rules, plan: Plan, move: int) -> int:
     make_move(s, r, move)
     settle(s, r, plan.engine_plays_safe)
     if host and s.top[move_source(move)] == host:
-        return _founding(s, r, host)
-    return _lone_discard(s, r, plan) if plan.discards_from else _safe_move(s, r)
+        return founding(s, r, host)
+    return _lone_discard(s, r, plan) if plan.discards_from else safe_move(s, r)
 
 
 @inline

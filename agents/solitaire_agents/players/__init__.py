@@ -1,0 +1,1 @@
+"""What a player is, the simple ones, and making any of them."""

@@ -1,0 +1,104 @@
+"""Agents from names, paths, classes, functions and models."""
+
+import inspect
+import os
+import pkgutil
+import re
+import reprlib
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from solitaire_agents.players.agent import Agent
+from solitaire_agents.players.sb3_model import ModelAgent, is_model
+from solitaire_gym import Tables, View
+from solitaire_gym.support.checks import suggestion, whole_number
+
+BUILT_IN = {
+    "random": "solitaire_agents.players.uniform:RandomAgent",
+    "greedy": "solitaire_agents.players.greedy:GreedyAgent",
+    "policy": "solitaire_agents.policy.agent:PolicyAgent",
+    "search": "solitaire_agents.search.agent:SearchAgent",
+}
+MAX_SEED = 2**63 - 1
+_IMPORT_PATH = re.compile(r"[\w.]+:[\w.]+")
+
+
+@dataclass(frozen=True)
+class _FunctionAgent:
+    function: Callable[[View], int]
+
+    def act(self, view: View) -> int:
+        return self.function(view)
+
+
+def make(agent: Any, env: Any, seed: int = 0, **options: Any) -> Agent:
+    """An agent for the environment's game and keywords; `ValueError` says why there can be none.
+
+    `agent` is "random", "greedy", "policy" or "search"; the path of a saved policy, which is only
+    ever read as safetensors; an agent or its class; a function from a view to an action; an SB3
+    model; or "module:name" for any such object. `options` go to the class, after the game's tables
+    and the seed if it takes those.
+    """
+    tables = env if isinstance(env, Tables) else getattr(env, "unwrapped", env).tables
+    seed = whole_number("seed", seed, 0, MAX_SEED)
+    if path := policy_path(agent):
+        agent, options = "policy", {"path": path, **options}
+    agent = resolve(agent)
+    if inspect.isclass(agent):
+        agent, options = _construct(agent, tables, seed, options), {}
+    if options:
+        raise ValueError(f"Only an agent's class takes options, such as {next(iter(options))!r}.")
+    if isinstance(agent, Agent):
+        return agent
+    if is_model(agent):
+        return ModelAgent(tables, agent)
+    if callable(agent):
+        return _FunctionAgent(agent)
+    raise ValueError(f"{reprlib.repr(agent)} is not an agent: it has no method act(view).")
+
+
+def policy_path(agent: object) -> Path | None:
+    """The saved policy that `agent` names, if it is a path. A run's folder will do."""
+    if not isinstance(agent, str | os.PathLike):
+        return None
+    if isinstance(agent, str) and (agent.lower() in BUILT_IN or _IMPORT_PATH.fullmatch(agent)):
+        return None
+    path = Path(agent).expanduser()
+    if path.is_dir() and agent:
+        path /= "policy.safetensors"
+    if not path.is_file():
+        raise ValueError(
+            f"There is no agent or policy file {str(path)[:200]!r}.{suggestion(agent, BUILT_IN)} "
+            f"Give one of {', '.join(BUILT_IN)}, the path of a saved policy, or module:Class."
+        )
+    return path
+
+
+def resolve(name: Any) -> Any:
+    """The object that a built-in name or "module:name" stands for. Other objects pass through."""
+    if not isinstance(name, str):
+        return name
+    try:
+        return pkgutil.resolve_name(BUILT_IN.get(name.lower(), name))
+    except Exception as error:  # Importing a user's module runs the user's code.
+        raise ValueError(f"Cannot load {name!r}: {type(error).__name__}: {error}") from error
+
+
+def check_options(function: Callable[..., Any], name: str, options: Mapping[str, Any]) -> None:
+    """Raise `ValueError` if the function cannot be called with just these keywords."""
+    signature = inspect.signature(function)
+    try:
+        signature.bind(**options)
+    except TypeError as error:
+        known = ", ".join(key for key in signature.parameters if key not in ("tables", "seed"))
+        raise ValueError(f"{name}: {error}. Its options are: {known or 'none'}.") from None
+
+
+def _construct(cls: type, tables: Tables, seed: int, options: dict[str, Any]) -> object:
+    parameters = inspect.signature(cls).parameters
+    given = {"tables": tables, "seed": seed}
+    arguments = {name: value for name, value in given.items() if name in parameters} | options
+    check_options(cls, cls.__name__, arguments)
+    return cls(**arguments)

@@ -1,0 +1,48 @@
+"""The keywords that every environment takes, besides its game's rule options."""
+
+from dataclasses import dataclass, fields
+from typing import Literal, get_args, get_origin
+
+from solitaire_gym.support.checks import flag, one_of, whole_number
+
+MAX_STALL_LIMIT = 60_000
+MAX_STEP_LIMIT = 10**9
+
+Limit = int | Literal["default"] | None
+
+
+@dataclass(frozen=True)
+class Settings:
+    """See docs/environment.md for what each keyword means."""
+
+    thoughtful: bool = False
+    auto_play: bool = False
+    stock_moves: Literal["direct", "click"] = "direct"
+    prune: bool = True
+    stall_limit: Limit = "default"
+    step_limit: Limit = "default"
+    reward: Literal["score", "win"] = "score"
+    illegal_action: Literal["ignore", "raise"] = "ignore"
+    observation: Literal["piles", "cards", "moves"] = "piles"
+    mask_in_observation: bool = False
+    observation_key: str = "observation"
+    mask_key: str = "action_mask"
+    mask_dtype: Literal["int8", "bool", "float32"] = "int8"
+
+    def __post_init__(self) -> None:
+        for field in fields(self):
+            value = getattr(self, field.name)
+            if field.type is bool:
+                flag(field.name, value)
+            elif get_origin(field.type) is Literal:
+                one_of(field.name, value, get_args(field.type))
+            elif field.type is str and not (isinstance(value, str) and value):
+                raise ValueError(f"{field.name} must be a name, not {value!r}")
+        for name, most in (("stall_limit", MAX_STALL_LIMIT), ("step_limit", MAX_STEP_LIMIT)):
+            if getattr(self, name) not in (None, "default"):
+                whole_number(f"{name}, if not None,", getattr(self, name), 1, most)
+        if self.mask_key == self.observation_key:
+            raise ValueError(f"mask_key and observation_key are both {self.mask_key!r}")
+
+
+KEYWORDS = tuple(field.name for field in fields(Settings))
