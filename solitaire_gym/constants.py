@@ -17,6 +17,7 @@ MAX_FOUNDATIONS: Final = 16
 MAX_SLOTS: Final = 2760  # piles times the depth of the deepest
 MAX_SECRETS: Final = 208
 MAX_ACTIONS: Final = 2048
+MAX_MISSES: Final = 100_000
 SEEN_POSITIONS: Final = 304  # which makes a state 127 cache lines
 
 # A card's *name* is its face, plus 64 for the second copy seen, so a set of cards is two words.
@@ -35,6 +36,7 @@ NO_PILE: Final = 63
 PLACE: Final = 128
 
 ZONES: Final = ("tableau", "foundations", "cells", "reserve", "stock", "waste")
+SINGLE_PILES: Final = ("stock", "waste")
 
 # Kinds of move.
 TRANSFER, SLIDE, COVER, LIFT, TURN, PAIR, DISCARD, DEAL, REDEAL, PASS = range(10)

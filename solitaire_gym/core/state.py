@@ -23,7 +23,6 @@ from solitaire_gym.model.records import STATE, Array, state_of
 from solitaire_gym.positions.checking import check_position
 from solitaire_gym.positions.reading import Position, read_position
 from solitaire_gym.positions.writing import write_position
-from solitaire_gym.rules import Sliding
 from solitaire_gym.support.checks import whole_number
 from solitaire_gym.tables.making import Tables
 
@@ -33,14 +32,14 @@ Layable = tuple[Array, Array]
 def prepare_position(tables: Tables, position: object) -> Layable:
     """Read and check a position, giving the arguments of `entries.lay_out`."""
     try:
-        table = read_position(tables.layout, position)
-        missing = check_position(tables, table)
+        parsed = read_position(tables.layout, position)
+        missing = check_position(tables, parsed)
     except ValueError as error:
         raise ValueError(f"Impossible {tables.game.name} position: {error}") from None
-    cards = [(place, *card) for place, pile in enumerate(table.piles) for card in pile]
+    cards = [(place, *card) for place, pile in enumerate(parsed.piles) for card in pile]
     cards += [(c.OUT, face, False) for face in missing.elements()]
-    removed = 0 if isinstance(tables.game.mechanic, Sliding) else missing.total()
-    counters = (table.base, table.redeals, table.mercis, table.misses, removed)
+    removed = 0 if tables.layout.tableau.adjust == "aces out" else missing.total()
+    counters = (parsed.base, parsed.redeals, parsed.mercis, parsed.misses, removed)
     return np.array(cards, np.int64), np.array(counters, np.int64)
 
 

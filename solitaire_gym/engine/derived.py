@@ -6,8 +6,8 @@ from solitaire_gym.engine.foundations import refresh_foundations
 from solitaire_gym.engine.intrinsics import lowest_bit
 from solitaire_gym.engine.jit import inline, routine
 from solitaire_gym.engine.keys import table_key
+from solitaire_gym.engine.mechanics.full_sets import is_full_set
 from solitaire_gym.engine.piles import top_code
-from solitaire_gym.engine.scoring import is_full_set
 from solitaire_gym.engine.stock import find_reach
 from solitaire_gym.model.records import Rules, State, wide
 

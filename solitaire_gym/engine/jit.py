@@ -4,15 +4,18 @@ import hashlib
 import sys
 from collections.abc import Callable
 from functools import cache
-from inspect import isfunction
+from inspect import ismodule
 from pathlib import Path
+from types import FunctionType
 from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import event
 from numba.extending import register_jitable
 
+from solitaire_gym import constants
 from solitaire_gym.engine.pipeline import HelperCompiler
+from solitaire_gym.model import records
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -23,6 +26,11 @@ _HELPER = {
     "no_cfunc_wrapper": True,
     "pipeline_class": HelperCompiler,
 }
+_ENGINE_SOURCE = (
+    *Path(__file__).parent.rglob("*.py"),
+    Path(constants.__file__),
+    Path(records.__file__),
+)
 _entries: set[object] = set()
 _helpers: set[object] = set()
 
@@ -42,7 +50,8 @@ def routine(function: F) -> F:
 @cache
 def _source_hash(folders: frozenset[Path]) -> str:
     digest = hashlib.sha256(str(numba.config.BOUNDSCHECK).encode())
-    for path in sorted(path for folder in folders for path in folder.glob("*.py")):
+    own = {path for folder in folders for path in folder.glob("*.py")}
+    for path in sorted({*_ENGINE_SOURCE, *own}):
         digest.update(path.read_bytes())
     return digest.hexdigest()[:16]
 
@@ -54,9 +63,10 @@ def _folders(function: Callable[..., Any]) -> frozenset[Path]:
         function = waiting.pop()
         if function.__module__ not in modules:
             modules[function.__module__] = Path(function.__code__.co_filename).parent
-            names = function.__globals__.values()
-            waiting += [name for name in names if isfunction(name) and name in _helpers]
-    return frozenset({Path(__file__).parent, *modules.values()})
+            names = list(function.__globals__.values())
+            names += [name for each in names if ismodule(each) for name in vars(each).values()]
+            waiting += [name for name in names if type(name) is FunctionType and name in _helpers]
+    return frozenset(modules.values())
 
 
 def entry(function: F, nogil: bool = True) -> F:

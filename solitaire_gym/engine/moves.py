@@ -3,25 +3,17 @@
 from solitaire_gym.constants import (
     AFTER_STOCK,
     BUTTONS,
-    COVER,
-    COVERING,
     DEAL,
-    DISCARDS,
     DOWN,
     LIFT,
-    MEMORY,
     NO_DEAL,
     NO_REDEAL,
-    OUTRANKED,
     PAIR,
-    PAIRS,
     PASS,
     PLACE,
     REDEAL,
     SLIDE,
-    SLIDING,
     TRANSFER,
-    TRAVELLING,
     TURN,
     WHEN_SAFE,
 )
@@ -39,22 +31,15 @@ from solitaire_gym.engine.derived import refresh
 from solitaire_gym.engine.foundations import offer_founding, takers
 from solitaire_gym.engine.intrinsics import lowest_bit
 from solitaire_gym.engine.jit import inline, routine
-from solitaire_gym.engine.mechanics.covering import cover, offer_covers
+from solitaire_gym.engine.mechanics import make_own_move, offer_own_moves
 from solitaire_gym.engine.mechanics.finished_runs import remove_finished_runs
-from solitaire_gym.engine.mechanics.pairing import discard_card, offer_discards
-from solitaire_gym.engine.mechanics.sliding import offer_slides
-from solitaire_gym.engine.mechanics.travelling import travel
-from solitaire_gym.engine.mechanics.turning import offer_turns, turn
 from solitaire_gym.engine.move_list import (
     move_card,
     move_kind,
-    move_partner,
-    move_source,
-    move_target,
     offer_button,
     pack_move,
 )
-from solitaire_gym.engine.piles import empty_piles, move_cards, pile_of, top_code, turn_up
+from solitaire_gym.engine.piles import empty_piles, pile_of, top_code, turn_up
 from solitaire_gym.engine.redeals import lift, may_redeal, offer_mercis, redeal
 from solitaire_gym.engine.scoring import score_of
 from solitaire_gym.engine.stock import deal_from_stock, may_deal
@@ -82,16 +67,7 @@ def list_moves(s: State, r: Rules, moves: MoveList) -> None:
     that are interchangeable."""
     moves.count = 0
     _offer_transfers(s, r, moves)
-    if r.mechanic in (PAIRS, OUTRANKED):
-        offer_discards(s, r, moves)
-    elif r.mechanic == COVERING:
-        offer_covers(s, r, moves)
-    elif r.mechanic == SLIDING:
-        offer_slides(s, r, moves)
-    elif r.mechanic == MEMORY:
-        offer_turns(s, r, moves)
-    elif r.mechanic == TRAVELLING:
-        offer_button(moves, DEAL, r.deal_action, s.occupied & r.cell_piles != 0)
+    offer_own_moves(s, r, moves)
     if r.deal_onto != NO_DEAL:
         offer_button(moves, DEAL, r.deal_action, may_deal(s, r))
     if r.redeal != NO_REDEAL and s.redeals != 0:
@@ -140,25 +116,14 @@ def make_move(s: State, r: Rules, move: int) -> None:
     kind = move_kind(move)
     if kind == TRANSFER:
         transfer(s, r, move)
-    elif kind == DEAL:
-        if r.mechanic == TRAVELLING:
-            travel(s, r)
-        else:
-            deal_from_stock(s, r)
-    elif has(DISCARDS, kind):
-        discard_card(s, r, move_card(move))
-        if kind == PAIR:
-            discard_card(s, r, move_partner(move))
-    elif kind == SLIDE:
-        move_cards(s, r, move_source(move), 1, move_target(move))
-    elif kind == COVER:
-        cover(s, r, move_source(move), move_target(move))
-    elif kind == TURN:
-        turn(s, r, move_source(move))
+    elif kind == DEAL and r.deal_onto != NO_DEAL:
+        deal_from_stock(s, r)
     elif kind == LIFT:
         lift(s, r, move_card(move))
     elif kind == REDEAL:
         redeal(s, r)
+    else:
+        make_own_move(s, r, move)
 
 
 @routine

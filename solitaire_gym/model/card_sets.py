@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from functools import cache
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -49,6 +50,8 @@ class NamedPack:
         self.names = np.flatnonzero(self.exists)
         self.rank = np.maximum(self.face - 1, 0) % 13  # from 0 for the ace
         self.suit = np.maximum(self.face - 1, 0) // 13
+        self.same_rank: Cards = self.rank == self.rank[:, None]
+        self.same_suit: Cards = self.suit == self.suit[:, None]
         self.faces: list[int] = sorted(set(self.face[self.names].tolist())) * pack.copies
 
     def among(self, relation: Cards) -> Cards:
@@ -58,7 +61,7 @@ class NamedPack:
         return self.exists & (self.rank == rank)
 
     def suits_agree(self, relation: rules.SuitRelation) -> Cards:
-        same_suit = self.suit == self.suit[:, None]
+        same_suit = self.same_suit
         red = np.isin(self.suit, [SUITS.index(suit) for suit in RED_SUITS])
         same_color = red == red[:, None]
         return {
@@ -95,27 +98,18 @@ class NamedPack:
             cards[self.of_rank(self.pack.ranks - 1)] = False
         return cards
 
-    def partners(self, mechanic: rules.Mechanic | None) -> Cards:
-        """[card, other]: see `Rules.partners`."""
-        ranks = range(1, 14)
-        same_suit, same_rank = self.suits_agree(rules.SAME_SUIT), self.rank == self.rank[:, None]
-        match mechanic:
-            case rules.Pairs():
-                cards = self.by_rank([[mechanic.matches(a, b) for b in ranks] for a in ranks])
-            case rules.Outranked():
-                height = (self.rank - 1) % 13
-                cards = same_suit & (height > height[:, None])
-            case rules.Covering():
-                cards = same_suit | same_rank
-            case rules.Sliding():
-                cards = same_suit & (self.rank == self.rank[:, None] + 1)
-            case rules.Memory():
-                cards = same_rank if mechanic.match == "rank" else same_rank & same_suit
-            case _:
-                cards = np.zeros_like(same_suit)
-        return self.among(cards) & ~np.eye(NAMES, dtype=bool)
-
 
 @cache
 def named_pack(pack: Pack) -> NamedPack:
     return NamedPack(pack)
+
+
+def members(bits: int) -> list[int]:
+    """The numbers in a one-word set."""
+    return [i for i in range(64) if int(bits) >> i & 1]
+
+
+def as_cards(words: Any) -> Cards:
+    """The inverse of `as_words`."""
+    as_bytes = np.ascontiguousarray(words, "<i8").view(np.uint8)
+    return np.unpackbits(as_bytes, axis=-1, bitorder="little").astype(bool)

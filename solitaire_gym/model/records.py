@@ -193,6 +193,7 @@ class Rules(Protocol):
     misses: int
     scores_arrangement: Flag  # rather than cards out
     clears_tableau: Flag
+    must_fill: int  # piles that must all hold a card before the game is won
     win_score: int
     top_score: int
 

@@ -7,8 +7,8 @@ from itertools import accumulate, pairwise
 from types import MappingProxyType
 from typing import Any
 
-from solitaire_gym.constants import FACTS, NO_PILE, ZONES
-from solitaire_gym.rules import ANY_CARD, SAME_SUIT, Foundation, Game, Row, Tableau, Travelling
+from solitaire_gym.constants import FACTS, NO_PILE, SINGLE_PILES, ZONES
+from solitaire_gym.rules import ANY_CARD, SAME_SUIT, Foundation, Game, Row, Tableau
 
 _NO_TABLEAU = Tableau(())
 
@@ -19,6 +19,8 @@ def pile_set(piles: range) -> int:
 
 @dataclass(frozen=True)
 class Layout:
+    """The piles of a game, numbered through the zones in order, as rows of "piles" are."""
+
     game: Game
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -65,6 +67,11 @@ class Layout:
     @property
     def waste(self) -> int:
         return next(iter(self.zones["waste"]), NO_PILE)
+
+    def pile_name(self, pile: int) -> str:
+        """As a position's errors name it: "tableau[3]" or "stock"."""
+        zone, number = self.places[pile]
+        return zone if zone in SINGLE_PILES else f"{zone}[{number}]"
 
     def pile_set(self, *zones: str) -> int:
         return sum(pile_set(self.zones[zone]) for zone in zones)
@@ -143,7 +150,7 @@ class Layout:
 
     def growth(self, stock_size: int, mercis: int) -> int:
         """How far a tableau pile can rise from the first card of its last run."""
-        if isinstance(self.game.mechanic, Travelling):
+        if self.game.has_hand:
             return 2
         return self.longest_run * (1 + mercis + self.rounds("tableau", stock_size))
 

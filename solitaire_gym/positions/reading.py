@@ -3,41 +3,20 @@
 import re
 import reprlib
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 from solitaire_gym import rules
 from solitaire_gym.cards import parse_card, parse_rank
-from solitaire_gym.constants import NO_BASE
+from solitaire_gym.constants import NO_BASE, SINGLE_PILES
+from solitaire_gym.mechanics import mechanic_of
+from solitaire_gym.model.parsed import Card, ParsedPosition
 from solitaire_gym.model.zones import Layout
 from solitaire_gym.support.checks import suggestion, whole_number
 
 Position = dict[str, Any]
 
-SINGLE_PILES = ("stock", "waste")
 LONGEST_PILE_TEXT = 10_000
 _TOKEN = re.compile(r"<[^<>]*>|[^\s,]+")
-
-
-class Card(NamedTuple):
-    face: int
-    down: bool
-
-
-@dataclass
-class Table:
-    """A position that has been read."""
-
-    piles: list[list[Card]]
-    base: int  # from 0 for the ace
-    redeals: int  # -1 if unlimited
-    mercis: int
-    misses: int
-
-
-def pile_name(layout: Layout, pile: int) -> str:
-    zone, number = layout.places[pile]
-    return zone if zone in SINGLE_PILES else f"{zone}[{number}]"
 
 
 def _read_pile(name: str, text: object) -> list[Card]:
@@ -96,7 +75,7 @@ def _read_counter(position: Mapping[str, Any], key: str, low: int, most: int | N
     return most if position.get(key) is None else whole_number(key, position[key], low, most)
 
 
-def read_position(layout: Layout, position: object) -> Table:
+def read_position(layout: Layout, position: object) -> ParsedPosition:
     if not isinstance(position, Mapping):
         raise ValueError(f"a position is a dict of zones, not {reprlib.repr(position)}")
     keys = [*layout.zones, "base_rank", "redeals_left", "mercis_left", "misses_left"]
@@ -105,11 +84,11 @@ def read_position(layout: Layout, position: object) -> Table:
             raise ValueError(f"a position has no {reprlib.repr(key)}.{suggestion(key, keys)}")
     game = layout.game
     texts = [text for zone in layout.zones for text in _pile_texts(layout, zone, position)]
-    misses = game.mechanic.misses if isinstance(game.mechanic, rules.Memory) else 0
-    return Table(
-        [_read_pile(pile_name(layout, pile), text) for pile, text in enumerate(texts)],
+    misses = mechanic_of(game).misses
+    return ParsedPosition(
+        [_read_pile(layout.pile_name(pile), text) for pile, text in enumerate(texts)],
         _read_base(layout, position.get("base_rank")),
         _read_counter(position, "redeals_left", 0, game.redeals),
         _read_counter(position, "mercis_left", 0, game.mercis),
-        _read_counter(position, "misses_left", -isinstance(game.mechanic, rules.Memory), misses),
+        _read_counter(position, "misses_left", -(misses is not None), misses or 0),
     )

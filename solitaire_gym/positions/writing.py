@@ -4,9 +4,10 @@ from typing import Literal
 
 from solitaire_gym import rules
 from solitaire_gym.cards import RANKS, card_text
-from solitaire_gym.constants import DOWN, NAME_BITS, NO_BASE
+from solitaire_gym.constants import DOWN, NAME_BITS, NO_BASE, SINGLE_PILES
+from solitaire_gym.mechanics import mechanic_of
 from solitaire_gym.model.records import Array, State, state_of
-from solitaire_gym.positions.reading import SINGLE_PILES, Position
+from solitaire_gym.positions.reading import Position
 from solitaire_gym.tables.making import Tables
 
 Knowledge = Literal["all", "seen", "showing"]
@@ -49,6 +50,6 @@ def write_position(tables: Tables, records: Array, knowledge: Knowledge) -> Posi
         position["base_rank"] = RANKS[s.base]
     if game.mercis:
         position["mercis_left"] = s.mercis
-    if isinstance(game.mechanic, rules.Memory):
+    if mechanic_of(game).misses is not None:
         position["misses_left"] = s.misses
     return position

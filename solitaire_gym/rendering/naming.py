@@ -5,10 +5,15 @@ from collections.abc import Mapping
 from typing import Any, Literal
 
 from solitaire_gym.cards import RANKS
-from solitaire_gym.rules import BASE_RANK, Game, Grid, Pyramid, Row, Travelling
+from solitaire_gym.mechanics import shape_of
+from solitaire_gym.mechanics.overlapping import Overlapping
+from solitaire_gym.model.zones import Layout
+from solitaire_gym.rules import BASE_RANK, Game, Grid, Row
 
 Position = Mapping[str, Any]
-Arrangement = Literal["columns", "fans", "wings", "grid", "pyramid", "cross", "windmill", "clock"]
+Arrangement = Literal[
+    "columns", "fans", "wings", "grid", "overlapping", "cross", "windmill", "clock"
+]
 
 HIDDEN = "<??>"
 MOST_COLUMNS = 13
@@ -28,20 +33,7 @@ def is_face_down(card: str) -> bool:
 
 def pile_count(game: Game, zone: str) -> int:
     """The most piles that a zone can have."""
-    match zone:
-        case "tableau" if game.tableau:
-            return game.pack.size if game.tableau.shape == Row() else len(game.tableau.deal)
-        case "foundations" if game.foundations:
-            return len(game.foundations.piles)
-        case "cells" if game.cells:
-            return game.cells.count
-        case "reserve" if game.reserve:
-            return len(game.reserve.deal)
-        case "stock" if game.stock:
-            return 1
-        case "waste" if game.has_waste:
-            return 1
-    return 0
+    return len(Layout(game).zones[zone])
 
 
 def cards_at(position: Position, zone: str, index: int = 0) -> list[str]:
@@ -56,7 +48,7 @@ def label(game: Game, zone: str, index: int) -> str:
     """The name by which a player calls a pile."""
     if zone in ("stock", "waste"):
         return zone
-    if zone == "cells" and game.mechanic == Travelling():
+    if zone == "cells" and game.has_hand:
         return "hand"
     return f"{zone[0]}{index + 1}"
 
@@ -86,8 +78,8 @@ def arrangement(game: Game) -> Arrangement:
     if tableau is None:
         return "columns"
     if tableau.shape:
-        return "pyramid" if tableau.shape == Pyramid() else "grid"
-    if game.mechanic == Travelling() and piles == 13:
+        return "overlapping" if overlapping_spots(game) else "grid"
+    if game.has_hand and piles == 13:
         return "clock"
     match game.layout:
         case "cross" if (piles, foundations) == (5, 4):
@@ -113,9 +105,7 @@ def grid_columns(game: Game) -> int:
     return math.ceil(math.sqrt(piles))
 
 
-def pyramid_rows(piles: int) -> list[range]:
-    """The piles in each row of a pyramid, from its peak."""
-    rows = [range(1)]
-    while rows[-1].stop < piles:
-        rows.append(range(rows[-1].stop, min(piles, rows[-1].stop + len(rows) + 1)))
-    return rows
+def overlapping_spots(game: Game) -> list[tuple[int, int]]:
+    """Each pile's row, and its place in half cards; nothing unless the tableau's rows overlap."""
+    shape = shape_of(game)
+    return shape.spots() if isinstance(shape, Overlapping) else []

@@ -28,7 +28,7 @@ from solitaire_gym.rendering.placement import (
     lay_out,
 )
 from solitaire_gym.rendering.sprite import Frame, Sprite
-from solitaire_gym.rules import Game, Row, Travelling
+from solitaire_gym.rules import Game, Row
 
 Mark = tuple[str, int, int]
 """A zone, a pile's index in it, and how many of its top cards; 0 cards marks the place itself."""
@@ -112,7 +112,7 @@ class Painter:
         """The pile's name, with what sets it apart from its neighbours."""
         game = self._game
         name = label(game, place.zone, place.index)
-        if place.zone == "tableau" and game.mechanic == Travelling() and place.index < len(RANKS):
+        if place.zone == "tableau" and game.has_hand and place.index < len(RANKS):
             return f"{name}: {RANKS[place.index].replace('T', '10')}"
         if place.zone == "foundations" and game.foundations:
             steps = [pile.build.steps for pile in game.foundations.piles]

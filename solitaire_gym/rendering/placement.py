@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from solitaire_gym.rendering.naming import arrangement, grid_columns, pile_count, pyramid_rows
+from solitaire_gym.rendering.naming import arrangement, grid_columns, overlapping_spots, pile_count
 from solitaire_gym.rules import Game
 
 CARD_WIDTH = 72
@@ -61,8 +61,8 @@ def lay_out(game: Game) -> Block:
     if game.foundations and game.foundations.echo and not game.tableau:
         return _above([_beside([talon, *_cells(game)]), _echo_rows(game)], left=True)
     match arrangement(game):
-        case "pyramid":
-            return _above([_pyramid(game), _wrapped([talon, *foundations, *spares], 7)])
+        case "overlapping":
+            return _above([_overlapping(game), _wrapped([talon, *foundations, *spares], 7)])
         case "grid":
             grid = _table(_tableau(game), grid_columns(game))
             sides = [_above(_talon(game), left=True), grid, _stacked(foundations)]
@@ -122,16 +122,10 @@ def _with_sidebar(game: Game, body: Block, others: list[Block]) -> Block:
     return _beside([_stacked(_talon(game) + others), body], _WIDE_GAP)
 
 
-def _pyramid(game: Game) -> Block:
-    rows = pyramid_rows(pile_count(game, "tableau"))
+def _overlapping(game: Game) -> Block:
     return _placed(
-        (
-            _pile("tableau", index, overlaps=True),
-            _PITCH * (2 * column + len(rows) - 1 - level) // 2,
-            level * (CARD_HEIGHT // 2 + 4),
-        )
-        for level, row in enumerate(rows)
-        for column, index in enumerate(row)
+        (_pile("tableau", index, overlaps=True), _PITCH * x // 2, row * (CARD_HEIGHT // 2 + 4))
+        for index, (row, x) in enumerate(overlapping_spots(game))
     )
 
 

@@ -17,8 +17,8 @@ from solitaire_gym.rendering.naming import (
     grid_columns,
     is_face_down,
     label,
+    overlapping_spots,
     pile_count,
-    pyramid_rows,
 )
 from solitaire_gym.rules import Game, Row
 
@@ -125,13 +125,8 @@ def _tableau(game: Game, position: Position) -> list[str]:
     count = len(position["tableau"]) if game.tableau.shape == Row() else len(game.tableau.deal)
     piles = range(count)
     match arrangement(game):
-        case "pyramid":
-            rows = pyramid_rows(count)
-            return [
-                " " * (_PITCH * (len(rows) - 1 - level) // 2) + line
-                for level, row in enumerate(rows)
-                for line in _columns(game, position, row, hide_empty=True)
-            ]
+        case "overlapping":
+            return _overlapping(game, position)
         case "grid":
             across = grid_columns(game)
             rows = [piles[start : start + across] for start in piles[::across]]
@@ -141,13 +136,23 @@ def _tableau(game: Game, position: Position) -> list[str]:
     return _columns(game, position, piles)
 
 
-def _columns(game: Game, position: Position, piles: range, hide_empty: bool = False) -> list[str]:
+def _overlapping(game: Game, position: Position) -> list[str]:
+    """Two lines for each row: the names of its piles, and their cards."""
+    spots = overlapping_spots(game)
+    lines = [""] * (2 * spots[-1][0] + 2)
+    for index, (row, x) in enumerate(spots):
+        for card in _shown(cards_at(position, "tableau", index)):
+            for line, text in enumerate((label(game, "tableau", index), card), 2 * row):
+                lines[line] = lines[line].ljust(_PITCH * x // 2 + 1) + text
+    return lines
+
+
+def _columns(game: Game, position: Position, piles: range) -> list[str]:
     """Piles running down the page under their names, as a player would lay them out."""
-    columns = []
-    for index in piles:
-        cards = _shown(cards_at(position, "tableau", index))
-        name = label(game, "tableau", index)
-        columns.append(["", ""] if hide_empty and not cards else [name, *(cards or [_EMPTY])])
+    columns = [
+        [label(game, "tableau", index), *(_shown(cards_at(position, "tableau", index)) or [_EMPTY])]
+        for index in piles
+    ]
     return [
         "".join((cell if is_face_down(cell) else f" {cell}").ljust(_PITCH) for cell in row)
         for row in zip_longest(*columns, fillvalue="")

@@ -2,9 +2,10 @@
 
 import textwrap
 
+from solitaire_gym.mechanics import mechanic_of, shape_of
 from solitaire_gym.model.words import build_phrase, counted, listed, number
-from solitaire_gym.rule_text import building, dealing, mechanics
-from solitaire_gym.rules import Game, Grid, Pyramid, Row
+from solitaire_gym.rule_text import building, dealing
+from solitaire_gym.rules import Game
 
 __all__ = ["rule_sections", "rule_text", "summary"]
 
@@ -13,13 +14,13 @@ def rule_sections(game: Game) -> dict[str, str]:
     """The rules as paragraphs, by heading."""
     sections = {
         "Deal": dealing.deal(game),
-        "Play": [*building.available_cards(game), *mechanics.play(game)],
+        "Play": [*building.available_cards(game), *mechanic_of(game).play()],
         "Foundations": building.foundations(game),
         "Tableau": building.tableau(game),
         "Cells": building.cells(game),
         "Stock": dealing.stock(game),
         "Redeal": dealing.redeal(game),
-        "Goal": mechanics.goal(game),
+        "Goal": _goal(game),
     }
     return {heading: " ".join(sentences) for heading, sentences in sections.items() if sentences}
 
@@ -35,24 +36,31 @@ def rule_text(game: Game) -> str:
 
 def summary(game: Game) -> str:
     """The game in one line, for lists and tables."""
-    parts = [_layout(game), mechanics.gist(game) or _foundations(game), _extras(game)]
+    parts = [_layout(game), mechanic_of(game).gist() or _foundations(game), _extras(game)]
     if game.pack.size > 52 and len(game.pack.suits) == 4:
         parts.insert(0, f"{number(game.pack.copies)} decks")
     line = "; ".join(part for part in parts if part)
     return line[0].upper() + line[1:] + "."
 
 
+def _goal(game: Game) -> list[str]:
+    points = game.goal if isinstance(game.goal, int) else game.pack.size
+    cards = f"all {number(points)} cards" if points == game.pack.size else counted(points, "card")
+    win = mechanic_of(game).goal(points, cards)
+    if game.goal == "clear tableau" and game.tableau:
+        stock = ", whatever is left in the stock" if game.stock else ""
+        cleared = sum(game.tableau.deal)
+        win = f"Clear the tableau{stock}. Each of its {cleared} cards scores one point."
+    fills_up = building.placed_by_hand(game) and mechanic_of(game).owns_tableau
+    return [win] if fills_up else [win, "The game is lost when no move is left."]
+
+
 def _layout(game: Game) -> str:
     tableau = game.tableau
     if tableau is None:
         return ""
-    match tableau.shape:
-        case Pyramid():
-            return "a pyramid"
-        case Grid(columns):
-            return f"a {-(-len(tableau.deal) // columns)} by {columns} grid"
-        case Row():
-            return "one row"
+    if shape := shape_of(game):
+        return shape.gist()
     piles = counted(len(tableau.deal), "place" if tableau.capacity == 1 else "pile")
     if tableau.build is None or building.placed_by_hand(game):
         return piles
@@ -77,7 +85,7 @@ def _foundations(game: Game) -> str:
 
 def _extras(game: Game) -> str:
     extras = []
-    if game.cells and game.cells.count and not building.holds_hand(game):
+    if game.cells and game.cells.count and not game.has_hand:
         extras.append(counted(game.cells.count, "cell"))
     if game.reserve and sum(game.reserve.deal):
         extras.append(f"a reserve of {sum(game.reserve.deal)}")

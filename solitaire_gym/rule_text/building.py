@@ -2,6 +2,7 @@
 
 from itertools import groupby
 
+from solitaire_gym.mechanics import mechanic_of, shape_of
 from solitaire_gym.model.words import (
     build_phrase,
     counted,
@@ -19,11 +20,7 @@ from solitaire_gym.rules import (
     Foundations,
     Game,
     Groups,
-    Outranked,
-    Pairs,
-    Pyramid,
     Tableau,
-    Travelling,
 )
 
 _RUN = "face-up cards at the top of a pile, each properly built on the one beneath"
@@ -50,10 +47,6 @@ def placed_by_hand(game: Game) -> bool:
     return game.stock is not None and game.stock.onto == "by hand"
 
 
-def holds_hand(game: Game) -> bool:
-    return game.mechanic == Travelling()
-
-
 def _takes_cards(game: Game) -> bool:
     """Whether a player may move an available card onto the tableau."""
     rule = game.tableau
@@ -69,7 +62,7 @@ def _fills_spaces(game: Game, rule: Tableau) -> bool:
 
 
 def _has_cells(game: Game) -> bool:
-    return bool(game.cells and game.cells.count) and not holds_hand(game)
+    return bool(game.cells and game.cells.count) and not game.has_hand
 
 
 def available_cards(game: Game) -> list[str]:
@@ -80,13 +73,13 @@ def available_cards(game: Game) -> list[str]:
         places.append("onto the tableau")
     if game.cells and _has_cells(game) and not game.cells.waiving:
         places.append("into an empty cell")
-    if not places and not isinstance(game.mechanic, Pairs | Outranked):
+    if not places and not mechanic_of(game).discards:
         return []
 
     sources = []
-    if game.tableau and game.tableau.shape == Pyramid():
-        sources.append("a pyramid card once the two cards that overlap it are gone")
-    elif game.tableau and (game.tableau.shape or game.tableau.capacity == 1):
+    if shape := shape_of(game):
+        sources.append(shape.available())
+    elif game.tableau and game.tableau.capacity == 1:
         sources.append("every tableau card")
     piles = {
         "each tableau pile": game.tableau and not sources,
@@ -207,7 +200,7 @@ def _foundation_flags(game: Game, rule: Foundations) -> list[str]:
 
 def tableau(game: Game) -> list[str]:
     rule = game.tableau
-    if rule is None or holds_hand(game):
+    if rule is None or game.has_hand:
         return []
     if placed_by_hand(game):
         if rule.shape or rule.build is None:

@@ -2,7 +2,10 @@
 
 from collections import Counter
 from itertools import groupby
+from typing import Any
 
+from solitaire_gym.mechanics import mechanic_of, shape_of
+from solitaire_gym.mechanics.base import Shape
 from solitaire_gym.model.words import (
     SUIT_NAMES,
     a_card,
@@ -15,16 +18,12 @@ from solitaire_gym.model.words import (
     sentence,
     times,
 )
+from solitaire_gym.model.zones import Layout
 from solitaire_gym.rules import (
     Game,
-    Grid,
     Hidden,
-    Memory,
     Pack,
-    Pyramid,
-    Row,
     Tableau,
-    Travelling,
 )
 
 _ADJUSTMENTS = {
@@ -37,8 +36,8 @@ _ADJUSTMENTS = {
 def deal(game: Game) -> list[str]:
     sentences = [_pack(game.pack), *_starters(game)]
     if game.tableau:
-        sentences += _tableau(game.tableau)
-    if game.mechanic == Travelling():
+        sentences += _tableau(game.tableau, shape_of(game))
+    if game.has_hand:
         sentences.append("The top card of the kings' pile is then taken into the hand, face up.")
     elif game.cells and game.cells.count:
         count, dealt = game.cells.count, game.cells.dealt
@@ -51,20 +50,13 @@ def deal(game: Game) -> list[str]:
     if game.reserve:
         sentences.append(f"The reserve is {_piles(game.reserve.deal, game.reserve.hidden)}.")
     if game.stock:
-        laid_out = stock_size(game) < game.pack.size
-        which = "other " if laid_out else ""
-        if stock_size(game) > 1:
-            sentences.append(f"The {which}{stock_size(game)} cards are the face-down stock.")
+        size = Layout(game).stock_size
+        which = "other " if size < game.pack.size else ""
+        if size > 1:
+            sentences.append(f"The {which}{size} cards are the face-down stock.")
         else:
-            sentences.append(f"The stock starts with {counted(stock_size(game), 'card')}.")
+            sentences.append(f"The stock starts with {counted(size, 'card')}.")
     return sentences
-
-
-def stock_size(game: Game) -> int:
-    laid_out = sum(sum(part.deal) for part in (game.tableau, game.reserve) if part)
-    if game.foundations:
-        laid_out += game.foundations.prefilled + (game.foundations.base == "dealt")
-    return game.pack.size - laid_out - (game.cells.dealt if game.cells else 0)
 
 
 def _pack(pack: Pack) -> str:
@@ -107,19 +99,9 @@ def _starters(game: Game) -> list[str]:
     return [*sentences, f"Lay {listed(cards)} on {where}."]
 
 
-def _tableau(tableau: Tableau) -> list[str]:
-    cards = sum(tableau.deal)
-    faces = _faces(tableau.deal, tableau.hidden)
-    match tableau.shape:
-        case Pyramid():
-            layout = f"a pyramid of {cards} cards, in rows of 1, 2, 3 and so on, {faces}"
-        case Grid(columns):
-            size = f"{counted(-(-len(tableau.deal) // columns), 'row')} of {number(columns)}"
-            layout = f"a grid of cards in {size}, {faces}" if cards else f"an empty grid, {size}"
-        case Row():
-            layout = f"a row of {counted(cards, 'card')}, {faces}"
-        case _:
-            layout = _piles(tableau.deal, tableau.hidden)
+def _tableau(tableau: Tableau, shape: Shape[Any] | None) -> list[str]:
+    hiding = tableau.deal, tableau.hidden
+    layout = shape.dealt(_faces(*hiding)) if shape else _piles(*hiding)
     adjustment = [_ADJUSTMENTS[tableau.adjust]] if tableau.adjust else []
     return [f"The tableau is {layout}.", *adjustment]
 
@@ -187,7 +169,7 @@ def stock(game: Game) -> list[str]:
             ]
         case "by hand":
             return _by_hand(game)
-    if isinstance(game.mechanic, Memory) and game.mechanic.match == "target":
+    if mechanic_of(game).turns_cards:
         return ["Its top card is face up, and is the target."]
     return ["It is never dealt: it only fills spaces."]
 

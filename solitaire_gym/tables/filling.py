@@ -1,33 +1,17 @@
 """Filling a `Rules` record from a checked declaration and the environment's keywords."""
 
-from math import isqrt
-
 import numpy as np
 
 from solitaire_gym import constants as c
-from solitaire_gym import rules
-from solitaire_gym.model.card_sets import as_faces, as_words, named_pack
+from solitaire_gym.mechanics import mechanic_of, parts_of
+from solitaire_gym.model.card_sets import as_faces, as_words, members, named_pack
 from solitaire_gym.model.records import OFFSETS, RULES, Array, Rules, rules_of
 from solitaire_gym.model.zones import Layout
 from solitaire_gym.tables.move_bound import most_moves
-from solitaire_gym.tables.numbering import members, number_actions
+from solitaire_gym.tables.numbering import number_actions
 from solitaire_gym.tables.safe_play import fill_auto_play
 from solitaire_gym.tables.settings import Settings
 
-_BEST_POKER_SQUARE = 230  # five straight flushes across, and so four of a kind five times down
-_MECHANICS = {
-    type(None): c.BUILDING,
-    rules.FinishedRuns: c.FINISHED_RUNS,
-    rules.Pairs: c.PAIRS,
-    rules.Outranked: c.OUTRANKED,
-    rules.Covering: c.COVERING,
-    rules.Sliding: c.SLIDING,
-    rules.FullSets: c.FULL_SETS,
-    rules.Tower: c.TOWER,
-    rules.Travelling: c.TRAVELLING,
-    rules.PokerLines: c.POKER_LINES,
-    rules.Memory: c.MEMORY,
-}
 _GROUPS = {
     "single": c.SINGLE,
     "run": c.RUN,
@@ -87,13 +71,6 @@ def _fill_layout(r: Rules, layout: Layout) -> None:
         r.blockers[zones["cells"]] = 1 << np.array(zones["reserve"])
     else:
         r.alike[zones["cells"]] = r.cell_piles
-    match layout.tableau.shape:
-        case rules.Grid(columns=columns):
-            r.columns = columns
-        case rules.Pyramid():
-            for pile in zones["tableau"]:
-                row = (isqrt(8 * pile + 1) - 1) // 2
-                r.blockers[pile] = 3 << (pile + row + 1) & r.tableau_piles
 
 
 def _fill_pack_and_deal(r: Rules, layout: Layout) -> None:
@@ -103,7 +80,7 @@ def _fill_pack_and_deal(r: Rules, layout: Layout) -> None:
     r.twins, r.words = pack.copies > 1, min(pack.copies, 2)
     r.pack[: pack.size], r.names[: pack.size] = named.faces, named.names
     r.face, r.rank, r.suit, r.next_twin = named.face, named.rank, named.suit, named.next_twin
-    r.of_rank = [as_faces(named.of_rank(rank)) for rank in range(13)]
+    r.of_rank[:] = [as_faces(named.of_rank(rank)) for rank in range(13)]
     r.adjust = _ADJUSTMENTS[layout.tableau.adjust]
     r.dealt, r.dealt_to_tableau = len(layout.deal_order), sum(layout.tableau.deal)
     for i, (pile, down) in enumerate(layout.deal_order):
@@ -175,7 +152,7 @@ def _fill_routes(r: Rules, layout: Layout) -> None:
         r.foundations_from = movers | r.reserve_piles
     if game.reserve and game.reserve.to_tableau:
         movers |= r.reserve_piles
-    if game.cells and not isinstance(game.mechanic, rules.Travelling):
+    if game.cells and not game.has_hand:
         r.cells_from = r.tableau_piles if r.waiving else movers & ~r.cell_piles
     if layout.onto == "by hand":
         movers = talon
@@ -195,17 +172,13 @@ def _fill_routes(r: Rules, layout: Layout) -> None:
     )
     r.one_way_from = r.talon_piles | r.reserve_piles
     r.one_way_to = 0 if r.worry_back else r.foundation_piles
-    r.loses_links = not isinstance(game.mechanic, rules.Sliding) and not (
-        r.redeal == c.REGROUP and r.redeals < 0
-    )
+    r.loses_links = not (r.redeal == c.REGROUP and r.redeals < 0)
 
 
 def _fill_symmetry(r: Rules, layout: Layout) -> None:
     """Which piles are interchangeable, and which must be refreshed together."""
     game, zones = layout.game, layout.zones
-    r.symmetric = not (
-        layout.tableau.shape or r.redeal == c.REGROUP or isinstance(game.mechanic, rules.Travelling)
-    )
+    r.symmetric = not (layout.tableau.shape or r.redeal == c.REGROUP or game.has_hand)
     like = [members(r.alike[pile])[0] for pile in range(r.piles)]
     for pile, foundation in zip(zones["foundations"], layout.foundations, strict=True):
         like[pile] = (
@@ -225,51 +198,15 @@ def _fill_symmetry(r: Rules, layout: Layout) -> None:
         r.touches[r.stock] |= r.tableau_piles
 
 
-def _fill_mechanic(r: Rules, layout: Layout) -> None:
-    game, mechanic, named = layout.game, layout.game.mechanic, named_pack(layout.game.pack)
-    r.mechanic, r.partners = _MECHANICS[type(mechanic)], as_words(named.partners(mechanic))
+def _fill_goal_and_mechanic(r: Rules, layout: Layout) -> None:
+    game, mechanic = layout.game, mechanic_of(layout.game)
     r.clears_tableau = game.goal == "clear tableau"
-    goals: dict[int | str, int] = {
-        "every card": game.pack.size,
-        "clear tableau": r.dealt_to_tableau,
-    }
-    r.win_score = r.top_score = goals.get(game.goal, game.goal)
-    r.scores_arrangement = r.mechanic in (
-        c.SLIDING,
-        c.FULL_SETS,
-        c.TOWER,
-        c.TRAVELLING,
-        c.POKER_LINES,
-    )
-    match mechanic:
-        case rules.FinishedRuns(remove=remove):
-            r.removes_runs, r.scores_arrangement = remove, not remove
-        case rules.Pairs():
-            r.covered_pairs = mechanic.covered
-            r.lone = as_words(
-                named.exists & [mechanic.leaves_alone(rank + 1) for rank in named.rank]
-            )
-            for pile in range(r.piles):
-                r.neighbours[pile] = (
-                    _touching(r, pile)
-                    if mechanic.touching
-                    else ~(r.talon_piles if r.direct and r.talon_piles >> pile & 1 else 0)
-                )
-        case rules.Covering(jumps=jumps):
-            r.jumps[: len(jumps)] = jumps
-        case rules.Memory(misses=misses):
-            r.misses = misses
-        case rules.PokerLines(target=target):
-            r.win_score, r.top_score = target, _BEST_POKER_SQUARE
-
-
-def _touching(r: Rules, pile: int) -> int:
-    row, column = divmod(pile, r.columns)
-    return sum(
-        1 << other
-        for other in range(r.tableau if pile < r.tableau else 0)
-        if max(abs(other // r.columns - row), abs(other % r.columns - column)) == 1
-    )
+    goals = {"every card": game.pack.size, "clear tableau": r.dealt_to_tableau}
+    r.win_score = r.top_score = game.goal if isinstance(game.goal, int) else goals[game.goal]
+    r.mechanic = mechanic.code
+    r.partners = as_words(mechanic.cards.among(mechanic.partners()) & ~np.eye(c.NAMES, dtype=bool))
+    for part in parts_of(game):
+        part.fill(r)
 
 
 def _fill_limits(r: Rules, layout: Layout, settings: Settings) -> None:
@@ -318,8 +255,8 @@ def fill_rules(layout: Layout, settings: Settings) -> Array:
     _fill_stock(r, layout, settings)
     _fill_building(r, layout)
     _fill_routes(r, layout)
+    _fill_goal_and_mechanic(r, layout)
     _fill_symmetry(r, layout)
-    _fill_mechanic(r, layout)
     _fill_limits(r, layout, settings)
     _fill_hot_lines(r)
     fill_auto_play(r, layout, settings.auto_play)

@@ -9,13 +9,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from solitaire_gym.constants import NAME_BITS
+from solitaire_gym.model.card_sets import members
 from solitaire_gym.model.records import Array, rules_of
 from solitaire_gym.model.zones import Layout
 from solitaire_gym.rules import Game
 from solitaire_gym.support.checks import plain, suggestion
 from solitaire_gym.tables.declaration import check_declaration
 from solitaire_gym.tables.filling import fill_rules
-from solitaire_gym.tables.numbering import members
 from solitaire_gym.tables.options import OPTIONS, accepted_options, with_options
 from solitaire_gym.tables.settings import KEYWORDS, Settings
 

@@ -1,15 +1,14 @@
 """An upper bound, from the tables alone, on the number of moves that are legal at once."""
 
-from math import isqrt
 from typing import Any
 
 import numpy as np
 
 from solitaire_gym import constants as c
-from solitaire_gym import rules
+from solitaire_gym.mechanics import mechanic_of, shape_of
+from solitaire_gym.model.card_sets import as_cards, members
 from solitaire_gym.model.records import Rules
 from solitaire_gym.model.zones import Layout
-from solitaire_gym.tables.numbering import as_cards, members
 
 
 def _largest(card_sets: Any) -> int:
@@ -18,7 +17,7 @@ def _largest(card_sets: Any) -> int:
 
 def _available(r: Rules, layout: Layout, piles: int, spaces: int = 0) -> int:
     """The most single cards that these piles can offer, if so many tableau piles are empty."""
-    tableau = isqrt(2 * r.tableau) if layout.tableau.shape == rules.Pyramid() else r.tableau
+    tableau = shape.most_available() if (shape := shape_of(layout.game)) else r.tableau
     others = piles & ~r.tableau_piles & ~(0 if r.worry_back else r.foundation_piles)
     count = len(members(others)) + (tableau - spaces if piles & r.tableau_piles else 0)
     if r.direct and piles & r.talon_piles:
@@ -54,14 +53,6 @@ def _transfers(r: Rules, layout: Layout) -> int:
 def most_moves(r: Rules, layout: Layout) -> int:
     counts = np.bincount(r.action_parts[: r.actions, 0], minlength=c.PASS + 1)
     singles = _available(r, layout, (1 << r.piles) - 1)
-    covered = r.tableau if r.covered_pairs else 0
-    pairs = min(singles * (singles - 1), singles * _largest(r.partners)) // 2 + covered
-    gaps = len(layout.game.pack.suits)
-    bounds = {
-        c.TRANSFER: _transfers(r, layout),
-        c.PAIR: pairs,
-        c.DISCARD: singles,
-        c.SLIDE: gaps**2,
-        c.PASS: 0,
-    }
+    own = mechanic_of(layout.game).most_moves(r, singles)
+    bounds = {c.TRANSFER: _transfers(r, layout), c.PASS: 0, **own}
     return max(1, sum(min(count, bounds.get(kind, count)) for kind, count in enumerate(counts)))

@@ -6,27 +6,15 @@ naming needs the fewest actions. Interchangeable cells, foundations and spaces s
 """
 
 from collections.abc import Iterator
-from itertools import product
-from typing import Any
 
 import numpy as np
 
 from solitaire_gym import constants as c
-from solitaire_gym.model.card_sets import Cards, named_pack
+from solitaire_gym.mechanics import mechanic_of
+from solitaire_gym.mechanics.base import Action
+from solitaire_gym.model.card_sets import Cards, as_cards, members, named_pack
 from solitaire_gym.model.records import Rules
 from solitaire_gym.model.zones import Layout
-
-Action = tuple[int, int, int]  # kind, source, target
-
-
-def members(bits: int) -> list[int]:
-    return [i for i in range(64) if int(bits) >> i & 1]
-
-
-def as_cards(words: Any) -> Cards:
-    """The inverse of `card_sets.as_words`."""
-    as_bytes = np.ascontiguousarray(words, "<i8").view(np.uint8)
-    return np.unpackbits(as_bytes, axis=-1, bitorder="little").astype(bool)
 
 
 class _Naming:
@@ -37,7 +25,7 @@ class _Naming:
         self.spaces_apart = bool(
             r.row_deals or not r.symmetric or (r.builds_from and not onto_cards)
         )
-        self.actions = sorted({*self._transfers(), *self._discards(), *self._others()})
+        self.actions = sorted({*self._transfers(), *self._others()})
 
     def _sources(self, piles: int, cards: Cards) -> list[int]:
         if not piles or not cards.any():
@@ -76,38 +64,12 @@ class _Naming:
             sources = r.cells_from | (r.cell_piles & ~(1 << pile) if r.blockers[pile] else 0)
             yield from self._to_pile(members(r.alike[pile])[0], sources, self.pack.exists)
 
-    def _discards(self) -> Iterator[Action]:
-        r = self.r
-        if r.mechanic not in (c.PAIRS, c.OUTRANKED):
-            return
-        partners = as_cards(r.partners)
-        piles = (1 << r.piles) - 1 & ~(0 if r.turns_up >> r.stock & 1 else 1 << int(r.stock))
-        alone = np.logical_or.reduce(partners, 1) if r.mechanic == c.OUTRANKED else as_cards(r.lone)
-        yield from ((c.DISCARD, source, 0) for source in self._sources(piles, alone))
-        if r.mechanic == c.PAIRS and self.by_place:
-            for pile in members(piles):
-                later = [other for other in members(r.neighbours[pile] & piles) if other > pile]
-                yield from ((c.PAIR, c.PLACE + pile, c.PLACE + other) for other in later)
-        elif r.mechanic == c.PAIRS:
-            yield from ((c.PAIR, a, b) for a, b in np.argwhere(np.triu(partners)).tolist())
-
     def _others(self) -> Iterator[Action]:
-        r, places = self.r, self.layout.zones["tableau"]
-        if r.mechanic == c.SLIDING:
-            for host, card in np.argwhere(as_cards(r.partners)).tolist():
-                if self.pack.rank[host]:
-                    yield c.SLIDE, card, host
-            for two, start in product(members(r.of_rank[1]), places[:: r.columns]):
-                yield c.SLIDE, two, c.PLACE + start
-        elif r.mechanic == c.COVERING:
-            for place, jump in product(places, r.jumps.tolist()):
-                if jump and place + jump in places:
-                    yield c.COVER, c.PLACE + place, c.PLACE + place + jump
-        elif r.mechanic == c.MEMORY:
-            yield from ((c.TURN, c.PLACE + place, 0) for place in places)
+        r = self.r
+        yield from mechanic_of(self.layout.game).actions(r, self._sources, self.by_place)
         if r.mercis:
             yield from ((c.LIFT, card, 0) for card in self.pack.names.tolist())
-        if r.deal_onto != c.NO_DEAL or r.mechanic == c.TRAVELLING:
+        if r.deal_onto != c.NO_DEAL:
             yield c.DEAL, 0, 0
         if r.redeal != c.NO_REDEAL:
             yield c.REDEAL, 0, 0

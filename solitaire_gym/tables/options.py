@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, get_args
 
+from solitaire_gym.constants import MAX_MISSES
 from solitaire_gym.rules import AutoFill, Game, Groups, Spaces, spread
 from solitaire_gym.support.checks import flag, one_of, suggestion, whole_number
 
 MAX_REDEALS = 250
-MAX_MISSES = 100_000
 MAX_PILES = 40
 MAX_CELLS = 20
 

@@ -11,18 +11,23 @@ from pathlib import Path
 
 import pytest
 
-from solitaire_gym import SolitaireEnv
+from solitaire_gym import SolitaireEnv, env_id
 from solitaire_gym.games import BUILT_IN
 
 PINNED = Path(__file__).with_name("trajectories.json")
 
 
-def trajectory_hash(game):
-    env, digest = SolitaireEnv(game), hashlib.sha256()
+def as_bytes(observation):
+    parts = observation.values() if isinstance(observation, dict) else [observation]
+    return b"".join(part.tobytes() for part in parts)
+
+
+def trajectory_hash(game, kind):
+    env, digest = SolitaireEnv(game, observation=kind), hashlib.sha256()
     chance = random.Random(0)  # Python promises the same `random()` in every version.
     observation, info = env.reset(seed=0)
     for _ in range(500):
-        digest.update(observation.tobytes() + info["action_mask"].tobytes())
+        digest.update(as_bytes(observation) + info["action_mask"].tobytes())
         actions = info["action_mask"].nonzero()[0]
         observation, reward, *_, info = env.step(actions[int(chance.random() * len(actions))])
         digest.update(f"{reward:.9f} {info['deal']} {info['score']} {info['end']}".encode())
@@ -31,12 +36,16 @@ def trajectory_hash(game):
     return digest.hexdigest()[:16]
 
 
+def hashes_of(game):
+    return {kind: trajectory_hash(game, kind) for kind in ("piles", "cards", "moves")}
+
+
 @pytest.mark.parametrize("game", [game.name for game in BUILT_IN])
 def test_play_is_as_pinned(game):
-    pinned = json.loads(PINNED.read_text())[game]
-    assert trajectory_hash(game) == pinned, f"If this change is meant, run: python {__file__}"
+    pinned = json.loads(PINNED.read_text())[env_id(game)]
+    assert hashes_of(game) == pinned, f"If this change is meant, run: python {__file__}"
 
 
 if __name__ == "__main__":
-    hashes = {game.name: trajectory_hash(game) for game in BUILT_IN}
-    PINNED.write_text(json.dumps(hashes, indent=1) + "\n")
+    lines = (f' "{env_id(game)}": {json.dumps(hashes_of(game))}' for game in BUILT_IN)
+    PINNED.write_text("{\n" + ",\n".join(lines) + "\n}\n")

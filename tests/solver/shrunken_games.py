@@ -78,7 +78,7 @@ def can_be_won(start: GameState) -> bool:
         state = waiting.pop()
         for action in state.allowed_actions().tolist():
             child = state.copy()
-            end = child.run(action)[2][1]
+            end = child._run(action)[2][1]
             if end == WON:
                 return True
             record = child.records.tobytes()

@@ -37,3 +37,11 @@ def cards_in_finished_runs(s: State, r: Rules) -> int:
         for start in range(height(s, pile) - r.ranks + 1):
             total += r.ranks * (run_length(s, r, pile, start) == r.ranks)
     return total
+
+
+@routine
+def tower_height(s: State, r: Rules) -> int:
+    highest = 0
+    for pile in range(r.tableau):
+        highest = max(highest, run_length(s, r, pile, 0))
+    return highest

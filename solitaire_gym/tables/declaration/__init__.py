@@ -5,7 +5,7 @@ Kernels trust their tables, so whatever passes here must be safe to run.
 
 from solitaire_gym.model.zones import Layout
 from solitaire_gym.rules import Game
-from solitaire_gym.tables.declaration import mechanics, parts, sizes
+from solitaire_gym.tables.declaration import parts, sizes
 from solitaire_gym.tables.declaration.field_types import check_field_types
 
 # Each check may rely on the earlier ones.
@@ -14,7 +14,7 @@ _CHECKS = (
     parts.check_foundations,
     parts.check_tableau,
     parts.check_stock_and_redeal,
-    mechanics.check_mechanic,
+    parts.check_mechanic,
     sizes.check_size,
 )
 

@@ -2,14 +2,13 @@
 
 import re
 from collections import Counter
-from math import isqrt
 
 from solitaire_gym import rules
 from solitaire_gym.cards import SUITS
+from solitaire_gym.mechanics import MEANINGS, mechanic_of, shape_of
 from solitaire_gym.model.zones import Layout
 from solitaire_gym.rules import Game
 from solitaire_gym.support.checks import require
-from solitaire_gym.tables.declaration.mechanics import ARRANGEMENTS
 from solitaire_gym.tables.options import OPTIONS
 
 _NEEDS_PART = {
@@ -22,12 +21,7 @@ _NEEDS_PART = {
     "strict_deal": "stock",
 }
 
-_NEEDS_MECHANIC = {
-    "remove_runs": rules.FinishedRuns,
-    "covered_pairs": rules.Pairs,
-    "target": rules.PokerLines,
-    "misses": rules.Memory,
-}
+_OF_MECHANICS = {name for each in MEANINGS.values() for name in getattr(each, "options", ())}
 
 
 def check_pack_and_names(game: Game, layout: Layout) -> None:
@@ -53,7 +47,7 @@ def check_pack_and_names(game: Game, layout: Layout) -> None:
             f"the option {name!r} has nothing to change",
         )
         require(
-            isinstance(game.mechanic, _NEEDS_MECHANIC.get(name, object)),
+            name not in _OF_MECHANICS or name in mechanic_of(game).options,
             f"the option {name!r} needs another mechanic",
         )
     require(
@@ -158,51 +152,24 @@ def check_foundations(game: Game, layout: Layout) -> None:
 
 
 def check_tableau(game: Game, layout: Layout) -> None:
-    tableau, piles = layout.tableau, len(layout.tableau.deal)
+    tableau, shape = layout.tableau, shape_of(game)
     supply = {"reserve": game.reserve, "waste": game.has_waste, "stock": game.stock, "none": True}
     require(
         supply[tableau.auto_fill], f"auto_fill={tableau.auto_fill!r} needs a {tableau.auto_fill}"
     )
     require(tableau.spaces != "waste" or game.has_waste, "spaces='waste' needs a waste")
     require(tableau.build or tableau.groups == "single", "groups need a rule for building")
-    if tableau.shape:
-        require(max(tableau.deal) <= 1, "the piles of a pyramid, grid or row hold one card")
-        require(
-            not tableau.build and tableau.auto_fill == "none",
-            "a pyramid, grid or row has no building or auto-fill",
-        )
-        require(
-            tableau.spaces == "none" or layout.onto == "by hand",
-            "spaces in a shape are filled only by hand",
-        )
-    match tableau.shape:
-        case rules.Pyramid():
-            require(
-                min(tableau.deal) == 1 and tableau.spaces == "none",
-                "a pyramid is dealt whole, and its spaces stay empty",
-            )
-            require(
-                isqrt(8 * piles + 1) ** 2 == 8 * piles + 1, "a pyramid has 1, 3, 6, 10, ... places"
-            )
-        case rules.Grid(columns=columns):
-            require(piles % columns == 0, "a grid has whole rows")
-        case rules.Row():
-            require(isinstance(game.mechanic, rules.Covering), "a row needs the Covering mechanic")
-    turns_by_move = isinstance(game.mechanic, rules.Memory | rules.Travelling)
-    require(
-        (tableau.hidden == rules.EVERY_CARD)
-        if turns_by_move
-        else not tableau.hidden or tableau.hidden.showing,
-        "Memory and Travelling, and only they, hide every card",
-    )
+    if shape:
+        shape.check()
+    if mechanic_of(game).turns_cards:
+        require(tableau.hidden == rules.EVERY_CARD, "Memory and Travelling hide every card")
+    elif tableau.hidden and not (shape and shape.may_hide()):
+        require(tableau.hidden.showing, "only Memory and Travelling hide every card")
+        require(not shape, "the cards of this shape are face up")
     require(
         not (tableau.hidden and (tableau.adjust or game.redeal or game.mercis)),
         "adjustments, redeals and mercis need a face-up tableau",
     )
-    require(
-        not (tableau.hidden and tableau.shape) or turns_by_move, "the cards of a shape are face up"
-    )
-    require(not (game.mercis and tableau.shape), "a shape has no covered card for a merci")
     require(
         (tableau.adjust == "aces out") == isinstance(game.mechanic, rules.Sliding),
         "Sliding, and only Sliding, takes the aces out",
@@ -234,8 +201,7 @@ def check_stock_and_redeal(game: Game, layout: Layout) -> None:
             "foundation": len(layout.foundations) == 1
             and layout.length(layout.foundations[0]) == game.pack.size,
             "row": isinstance(tableau.shape, rules.Row),
-            "grid": isinstance(tableau.shape, rules.Grid)
-            and not isinstance(game.mechanic, ARRANGEMENTS),
+            "grid": isinstance(tableau.shape, rules.Grid) and not mechanic_of(game).owns_tableau,
         }
         require(
             targets.get(stock.onto, True),
@@ -270,3 +236,19 @@ def check_stock_and_redeal(game: Game, layout: Layout) -> None:
                 not layout.capacity and tableau.deal[0] == max(tableau.deal),
                 "redealt fans have no capacity, and the first, whose size they get, is the longest",
             )
+
+
+def check_mechanic(game: Game, layout: Layout) -> None:
+    mechanic = mechanic_of(game)
+    require(game.tableau or not game.mechanic, f"{mechanic.name} needs a tableau")
+    if mechanic.owns_tableau:
+        require(
+            not (game.reserve or game.mercis or layout.tableau.build),
+            f"{mechanic.name} has no reserve, mercis or building",
+        )
+        require(game.has_hand or not game.cells, f"{mechanic.name} has no cells")
+        require(
+            not game.redeal or game.redeal.how == "shuffle unplaced",
+            f"{mechanic.name} has no redeal",
+        )
+    mechanic.check()

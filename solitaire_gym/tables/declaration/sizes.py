@@ -1,17 +1,18 @@
 """The ranges of a declaration's numbers, and the room that the engine's records have."""
 
 from solitaire_gym import constants as limits
-from solitaire_gym import rules
+from solitaire_gym.mechanics import parts_of
+from solitaire_gym.mechanics.base import Range
 from solitaire_gym.model.zones import Layout
 from solitaire_gym.rules import Game
 from solitaire_gym.support.checks import require, whole_number
-from solitaire_gym.tables.options import MAX_MISSES, MAX_REDEALS
+from solitaire_gym.tables.options import MAX_REDEALS
 from solitaire_gym.tables.settings import MAX_STALL_LIMIT, MAX_STEP_LIMIT
 
 
 def check_numbers(game: Game) -> None:
     most = limits.MAX_CARDS
-    ranges: list[tuple[str, int | str | None, int, int]] = [
+    ranges: list[Range] = [
         ("pack.copies", game.pack.copies, 1, 8),
         ("pack.ranks", game.pack.ranks, 2, 13),
         ("version", game.version, 0, 999),
@@ -33,8 +34,6 @@ def check_numbers(game: Game) -> None:
         ranges.append(
             ("tableau.capacity", game.tableau.capacity, max((1, *game.tableau.deal)), most)
         )
-        if isinstance(game.tableau.shape, rules.Grid):
-            ranges.append(("the grid's columns", game.tableau.shape.columns, 1, limits.MAX_PILES))
     if game.foundations:
         piles = game.foundations.piles
         builds += [pile.build for pile in piles]
@@ -50,16 +49,7 @@ def check_numbers(game: Game) -> None:
         ranges.append(("cells", game.cells.count, game.cells.dealt, limits.MAX_PILES))
     if game.stock:
         ranges.append(("stock.draw", game.stock.draw, 1, most))
-    match game.mechanic:
-        case rules.Pairs(total=total):
-            ranges.append(("the pairs' total", total, 2, 26))
-        case rules.Covering(jumps=jumps):
-            ranges.append(("the number of jumps", len(jumps), 1, 4))
-            ranges += [("the length of a jump", abs(jump), 1, 51) for jump in jumps]
-        case rules.Memory(misses=misses):
-            ranges.append(("misses", misses, 0, MAX_MISSES))
-        case rules.PokerLines(target=target):
-            ranges.append(("target", target, 0, 300))
+    ranges += [each for part in parts_of(game) for each in part.ranges()]
     for name, value, low, high in ranges:
         if isinstance(value, int):
             whole_number(name, value, low, high)
