@@ -112,6 +112,17 @@ class Pyramid(Rule):
 
 
 @dataclass(frozen=True)
+class Peaks(Rule):
+    """`count` pyramids of `rows` rows side by side, each sharing a bottom card with the next.
+
+    A face-down card turns up once nothing covers it.
+    """
+
+    count: int
+    rows: int
+
+
+@dataclass(frozen=True)
 class Grid(Rule):
     """One-card piles in reading order, `columns` to a row."""
 
@@ -135,7 +146,7 @@ class Tableau(Rule):
     spaces: Spaces = "none"
     auto_fill: AutoFill = "none"
     capacity: int | None = None
-    shape: Pyramid | Grid | Row | None = None
+    shape: Pyramid | Peaks | Grid | Row | None = None
     adjust: Literal["kings sink", "distinct ranks", "aces out"] | None = None
     """What is done to the deal: in each pile the kings go to the bottom, or no rank is dealt
     twice; or the aces are taken away, leaving spaces."""

@@ -121,12 +121,14 @@ def index_page() -> str:
     families = {
         family: list(games) for family, games in itertools.groupby(BUILT_IN, lambda g: g.family)
     }
+    extras = [link(game.name) for game in BUILT_IN if game.extra]
     parts = [
         NOTICE,
-        f"# The {len(BUILT_IN)} games",
+        f"# The {len(BUILT_IN) - len(extras)} games",
         paragraph(
             "A game's id is `solitaire_gym/<Game>-v0`. Its page has the rules, the options and the "
-            "spaces, and `solitaire-gym rules GAME` prints the rules."
+            "spaces, and `solitaire-gym rules GAME` prints the rules. Beside them stands an "
+            f"extra, which `all` includes and means over the games leave out: {', '.join(extras)}."
         ),
         table(
             ("Family", "Games"),

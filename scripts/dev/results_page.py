@@ -62,6 +62,11 @@ def grid(columns: dict[str, dict[str, Any]], games: list[str], text: Callable[[A
 
 
 def overview(columns: dict[str, dict[str, Any]]) -> str:
+    extras = {game.name for game in all_games() if game.extra}
+    columns = {
+        agent: {game: record for game, record in column.items() if game not in extras}
+        for agent, column in columns.items()
+    }
     rows = [
         [
             code(agent),

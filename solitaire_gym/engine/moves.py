@@ -140,7 +140,7 @@ def settle(s: State, r: Rules, after_move: bool) -> None:
         while piles:
             pile = lowest_bit(piles)
             piles &= piles - 1
-            if top_code(s, r, pile) >= DOWN:
+            if top_code(s, r, pile) >= DOWN and not r.blockers[pile] & s.occupied:
                 turn_up(s, r, pile)
         refresh(s, r)
         automatic = after_move or r.auto_play == AFTER_STOCK

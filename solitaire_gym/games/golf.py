@@ -8,6 +8,8 @@ from solitaire_gym.rules import (
     Foundation,
     Foundations,
     Game,
+    Hidden,
+    Peaks,
     Pyramid,
     Stock,
     Tableau,
@@ -43,4 +45,13 @@ BLACK_HOLE = PYRAMID_GOLF.variant(
     tableau=Tableau((3,) * 17),
     stock=None,
     notes=("The ace of spades starts, as in PySolFC and Solvitaire.",),
+)
+
+TRI_PEAKS = PYRAMID_GOLF.variant(
+    "TriPeaks",
+    tableau=Tableau((1,) * 28, Hidden(showing=0, piles=18), shape=Peaks(count=3, rows=4)),
+    aliases=("Three Peaks", "Triple Peaks", "Tri Towers"),
+    source="the usual rules",
+    notes=("It is an extra: `all` includes it, and means over the 90 games leave it out.",),
+    extra=True,
 )

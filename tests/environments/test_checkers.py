@@ -9,6 +9,7 @@ from stable_baselines3.common.env_checker import check_env as check_sb3_env
 
 import solitaire_gym
 from env_helpers.play import GAMES, OBSERVATIONS, every_game
+from solitaire_gym import find_game
 
 
 @pytest.fixture(autouse=True)
@@ -26,7 +27,7 @@ def check_with_sb3(env):
 
 
 def test_the_90_ids_are_registered():
-    assert len(set(GAMES)) == 90
+    assert len({game for game in GAMES if not find_game(game).extra}) == 90
     for game in GAMES:
         spec = gym.spec(f"solitaire_gym/{game}-v0")
         assert spec.max_episode_steps is None
