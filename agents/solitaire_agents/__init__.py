@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     from solitaire_agents.benchmarking.outcomes import Evaluation, Winnability
     from solitaire_agents.benchmarking.results import Results, load_results
     from solitaire_agents.benchmarking.running import benchmark, evaluate
+    from solitaire_agents.benchmarking.suites import Suite, suite
     from solitaire_agents.files.loading import load_game, save_position
     from solitaire_agents.files.replays import Replay
     from solitaire_agents.players.agent import Agent
@@ -21,6 +22,7 @@ __all__ = [
     "RandomAgent",
     "Replay",
     "Results",
+    "Suite",
     "Winnability",
     "benchmark",
     "evaluate",
@@ -29,6 +31,7 @@ __all__ = [
     "make",
     "save_position",
     "solve",
+    "suite",
     "winnable_deals",
 ]
 
@@ -39,6 +42,7 @@ _LAZY = {
     "RandomAgent": "players.uniform",
     "Replay": "files.replays",
     "Results": "benchmarking.results",
+    "Suite": "benchmarking.suites",
     "Winnability": "benchmarking.outcomes",
     "benchmark": "benchmarking.running",
     "evaluate": "benchmarking.running",
@@ -47,6 +51,7 @@ _LAZY = {
     "make": "players.making",
     "save_position": "files.loading",
     "solve": "solver",
+    "suite": "benchmarking.suites",
     "winnable_deals": "solver.deal_sets",
 }
 
