@@ -63,6 +63,12 @@ class MoveAlgorithm(BaseAlgorithm):
         finally:
             self._current_progress_remaining, self.ent_coef = progress, bonus
 
+    def _update_info_buffer(self, infos: list[dict[str, Any]], dones: Array | None = None) -> None:
+        """SB3 would search the info of every game at every step."""
+        if dones is not None:
+            infos, dones = [infos[row] for row in np.flatnonzero(dones)], dones[dones != 0]
+        super()._update_info_buffer(infos, dones)
+
     def _update_current_progress_remaining(self, num_timesteps: int, total_timesteps: int) -> None:
         left = self.remaining() if self.remaining else 1 - num_timesteps / total_timesteps
         self._current_progress_remaining = max(left, 0)

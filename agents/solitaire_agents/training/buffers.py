@@ -9,7 +9,7 @@ from gymnasium import spaces
 from stable_baselines3.common.buffers import ReplayBuffer, RolloutBuffer
 from stable_baselines3.common.type_aliases import ReplayBufferSamples, RolloutBufferSamples
 
-from solitaire_agents.training.packing import Packed, Store, join, pack, take
+from solitaire_agents.training.packing import Packed, Store, pack
 from solitaire_gym import Array
 
 # SB3's own arrays hold a position's number in place of its observation.
@@ -22,16 +22,15 @@ def _tensors(batch: Packed, device: torch.device) -> Any:
 
 class MoveRolloutBuffer(RolloutBuffer):
     def __init__(self, buffer_size: int, observation_space: Any, *args: Any, **kwargs: Any) -> None:
+        self._store = Store()
         super().__init__(buffer_size, _NUMBER, *args, **kwargs)
 
     def reset(self) -> None:
         super().reset()
-        self._steps: list[Packed] = []
+        self._store.clear()
 
     def add(self, obs: Any, *args: Any, **kwargs: Any) -> None:
-        self._steps.append(pack(obs))
-        numbers = self.pos * self.n_envs + np.arange(self.n_envs)
-        super().add(numbers[:, None], *args, **kwargs)
+        super().add(self._store.add(pack(obs), 0)[:, None], *args, **kwargs)
 
     def get(self, batch_size: int | None = None) -> Generator[RolloutBufferSamples, None, None]:
         """Minibatches of nearly equal size: a small remainder would make one noisy update."""
@@ -40,8 +39,7 @@ class MoveRolloutBuffer(RolloutBuffer):
         return super().get(-(-total // batches))
 
     def _get_samples(self, batch_inds: Array, env: Any = None) -> RolloutBufferSamples:
-        self._steps = [join(self._steps)]
-        positions = take(self._steps[0], self.observations[batch_inds, 0])
+        positions = self._store.take(self.observations[batch_inds, 0])
         samples = super()._get_samples(batch_inds, env)
         return samples._replace(observations=_tensors(positions, self.device))
 

@@ -3,27 +3,38 @@
 SB3 takes one optimiser for all of a policy, and `torch.optim.Muon` takes only matrices.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import torch
 from torch import Tensor
 
-from solitaire_agents.training.network import fastest_dtype
+from solitaire_agents.training.cpu import products
+from solitaire_agents.training.network import fastest_dtype, prefers_kernels
 
 _NEWTON_SCHULZ = (3.4445, -4.7750, 2.0315)
 
 
+def _newton_schulz(x: Any, addmm: Callable[..., Any]) -> Any:
+    """For a matrix that is no wider than tall, with a norm of at most 1."""
+    a, b, c = _NEWTON_SCHULZ
+    for _ in range(5):
+        gram = addmm(x[:1], x.T, x, beta=0.0)
+        x = addmm(x, x, addmm(gram, gram, gram, beta=b, alpha=c), beta=a)
+    return x
+
+
 def _orthogonalised(matrix: Tensor) -> Tensor:
     """The matrix with all of its singular values brought near to 1."""
-    a, b, c = _NEWTON_SCHULZ
-    tall = matrix.shape[0] > matrix.shape[1]
-    x = matrix.T if tall else matrix
-    x = (x / (x.norm() + 1e-12)).to(fastest_dtype(x.device))
-    for _ in range(5):
-        gram = x @ x.T
-        x = torch.addmm(x, torch.addmm(gram, gram, gram, beta=b, alpha=c), x, beta=a)
-    return x.T if tall else x
+    if matrix.shape[0] < matrix.shape[1]:
+        return _orthogonalised(matrix.T).T
+    x, (rows, columns) = matrix / (matrix.norm() + 1e-12), matrix.shape
+    dtype = fastest_dtype(x.device)
+    if not prefers_kernels(x, columns, dtype):
+        return _newton_schulz(x.to(dtype), torch.addmm)
+    padded = products.aligned(rows, columns + -columns % products.COLUMNS)
+    padded[:, :columns], padded[:, columns:] = x.numpy(), 0
+    return torch.from_numpy(_newton_schulz(padded, products.addmm)[:, :columns])
 
 
 class Muon(torch.optim.Optimizer):

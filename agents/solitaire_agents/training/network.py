@@ -12,6 +12,8 @@ from llvmlite.binding import get_host_cpu_features
 from torch import Tensor, nn
 from torch.nn import functional
 
+from solitaire_agents.training.cpu.function import logits_and_values
+from solitaire_agents.training.cpu.products import COLUMNS
 from solitaire_gym.features.layout import (
     CHANGES_AT,
     MOVE_FEATURES,
@@ -20,6 +22,8 @@ from solitaire_gym.features.layout import (
     SUMMARY_FEATURES,
     SUMMARY_SIZE,
 )
+
+_WIDEST_BEFORE_BFLOAT16 = 256
 
 
 class Positions:
@@ -120,6 +124,12 @@ def fastest_dtype(device: torch.device) -> torch.dtype:
     return torch.bfloat16 if native and torch.backends.mkldnn.is_available() else torch.float32
 
 
+def prefers_kernels(like: Tensor, size: int, dtype: torch.dtype) -> bool:
+    """Whether `cpu`'s kernels beat torch at products of this size, if torch would use `dtype`."""
+    wide = size > _WIDEST_BEFORE_BFLOAT16 and dtype == torch.bfloat16
+    return like.is_cpu and like.dtype == torch.float32 and not wide
+
+
 class MoveNetwork(nn.Module):
     """Each move is embedded; their mean and the summary give a context; a move's logit comes from
     its embedding and the context, and the position's value from the context alone."""
@@ -151,6 +161,14 @@ class MoveNetwork(nn.Module):
     def forward(self, positions: Positions) -> tuple[Tensor, Tensor]:
         """A logit for each row, and a value for each position."""
         dtype = fastest_dtype(self.centre.device) if self.mixed_precision else torch.float32
+        width = self.embed.out_features
+        if width % COLUMNS or not prefers_kernels(self.embed.weight, 2 * width, dtype):
+            return self.in_torch(positions, dtype)
+        batch = positions.rows, positions.counts, positions.summary
+        return logits_and_values(*batch, *self.parameters())
+
+    def in_torch(self, positions: Positions, dtype: torch.dtype) -> tuple[Tensor, Tensor]:
+        """`forward` for any device and width."""
 
         def linear(inputs: Tensor, layer: nn.Linear, scale: Tensor | None = None) -> Tensor:
             weight = layer.weight if scale is None else layer.weight * scale

@@ -52,6 +52,10 @@ class Store:
 
     def __init__(self) -> None:
         self._arrays: Packed = {}
+        self.clear()
+
+    def clear(self) -> None:
+        """Forget every position, and keep the memory."""
         self._first = self._positions = self._rows = 0
 
     def add(self, batch: Packed, keep_from: int) -> Array:
