@@ -8,6 +8,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from solitaire_gym.constants import FIRST_TRAINING_DEAL, LAST_DEAL
+from solitaire_gym.core.games import make_roster
 from solitaire_gym.model.deal_sets import MAX_DEAL_SET, deal_set
 from solitaire_gym.model.records import Array
 from solitaire_gym.model.zones import Layout
@@ -16,15 +17,17 @@ from solitaire_gym.registry import all_games, env_id, find_game, make_tables, re
 from solitaire_gym.rules import Game
 from solitaire_gym.tables.making import Tables
 from solitaire_gym.tables.options import OPTIONS, accepted_options
+from solitaire_gym.tables.roster import Roster
 from solitaire_gym.tables.settings import Settings
 
 if TYPE_CHECKING:
     from solitaire_gym.core.masks import sample_actions
     from solitaire_gym.core.observations import observation_space
     from solitaire_gym.core.state import GameState, Move
+    from solitaire_gym.core.states import States
     from solitaire_gym.core.view import View
     from solitaire_gym.env import SolitaireEnv
-    from solitaire_gym.vector import SolitaireVectorEnv
+    from solitaire_gym.vector import SolitaireVectorEnv, make_multi
 
 __all__ = [
     "FIRST_TRAINING_DEAL",
@@ -37,9 +40,11 @@ __all__ = [
     "Layout",
     "Move",
     "Position",
+    "Roster",
     "Settings",
     "SolitaireEnv",
     "SolitaireVectorEnv",
+    "States",
     "Tables",
     "View",
     "accepted_options",
@@ -47,6 +52,8 @@ __all__ = [
     "deal_set",
     "env_id",
     "find_game",
+    "make_multi",
+    "make_roster",
     "make_tables",
     "observation_space",
     "register",
@@ -59,7 +66,9 @@ _LAZY = {
     "Move": "core.state",
     "SolitaireEnv": "env",
     "SolitaireVectorEnv": "vector",
+    "States": "core.states",
     "View": "core.view",
+    "make_multi": "vector",
     "observation_space": "core.observations",
     "sample_actions": "core.masks",
 }

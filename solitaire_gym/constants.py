@@ -106,6 +106,7 @@ FACTS: Final = (
     "misses left",
     "direction",
 )
+RELATIONS: Final = ("builds on", "follows", "pairs with")
 CARD_FEATURES: Final = (
     *ZONES,
     "out",

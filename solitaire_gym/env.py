@@ -8,6 +8,7 @@ from typing import Any, Self
 
 import gymnasium as gym
 import numpy as np
+from numpy.typing import ArrayLike
 
 from solitaire_gym.constants import NEXT_DEAL, RUNNING, STEP_LIMIT, THIS_DEAL, WON
 from solitaire_gym.core.display import METADATA, Display, checked_mode
@@ -16,19 +17,20 @@ from solitaire_gym.core.observations import (
     Observation,
     observation_space,
     observe,
-    piles_shape,
     select,
 )
 from solitaire_gym.core.starts import checked_seed, read_start, seed_streams, set_up
 from solitaire_gym.core.state import GameState, checked_action
 from solitaire_gym.core.view import View
 from solitaire_gym.engine import entries
-from solitaire_gym.model.deal_sets import deal_set
+from solitaire_gym.engine.direct import without_dispatch
+from solitaire_gym.model.deal_sets import deal_pool
 from solitaire_gym.model.records import RULES, STATE, Array
 from solitaire_gym.positions.reading import Position
 from solitaire_gym.registry import make_tables
 from solitaire_gym.rules import Game
 from solitaire_gym.support.threads import Lock
+from solitaire_gym.tables.roster import roster_of
 
 _NOT_STARTED = -1
 _ASSIGNED = -1  # Gymnasium's `np_random_seed`, once `np_random` has been given a generator
@@ -36,15 +38,9 @@ _ASSIGNED = -1  # Gymnasium's `np_random_seed`, once `np_random` has been given 
 
 @cache
 def _step_kernel() -> Callable[..., tuple[float, int, int, bool]]:
-    """`entries.step_one` without Numba's dispatch on types, which costs a fifth of a step."""
-    arrays = [
-        np.empty(0, STATE),
-        np.frombuffer(bytes(RULES.itemsize), RULES),
-        np.empty((0, 0), np.uint8),
-        np.empty(0, np.int8),
-    ]
-    kernel: Any = entries.step_one
-    return kernel.compile(tuple(map(kernel.typeof_pyval, (*arrays[:2], 0, *arrays[2:]))))
+    states, rules = np.empty(0, STATE), np.frombuffer(b"", RULES)
+    piles, mask = np.empty((0, 0), np.uint8), np.empty(0, np.int8)
+    return without_dispatch(entries.step_one, states, rules, 0, piles, mask)
 
 
 class SolitaireEnv(gym.Env[Observation, Any]):
@@ -69,12 +65,12 @@ class SolitaireEnv(gym.Env[Observation, Any]):
         self.render_mode = checked_mode(render_mode)
         self.observation_space = observation_space(self.tables)
         self.action_space = gym.spaces.Discrete(self.tables.actions)
-        self._deals = deal_set(deals)
+        self._pool, self._roster = deal_pool(deals), roster_of(self.tables)
         self._display, self._lock, self._watch = Display(), Lock(), MaskWatch()
         self._state = GameState(self.tables)
         self._end = self._deal = _NOT_STARTED
         # Worked out once: `step` takes about a microsecond in all.
-        self._actions, self._shape = self.tables.actions, piles_shape(self.tables)
+        self._actions, self._shape = self.tables.actions, self._roster.shapes["piles"]
         self._strict = self.settings.illegal_action == "raise"
         self._plain = self.settings.observation == "piles" and not self.settings.mask_in_observation
 
@@ -84,6 +80,22 @@ class SolitaireEnv(gym.Env[Observation, Any]):
         if self._end == _NOT_STARTED:
             raise gym.error.ResetNeeded("Call reset() first.")
         return self._state
+
+    @property
+    def action_table(self) -> Array:
+        """What each action moves, and where: see `Tables.action_table`."""
+        return self.tables.action_table
+
+    @property
+    def relations(self) -> Array:
+        """What each card may do with each other card: see `Tables.relations`."""
+        return self.tables.relations
+
+    def set_deals(
+        self, deals: Sequence[int] | Array | None, weights: ArrayLike | None = None
+    ) -> None:
+        """Later resets draw from these deals, evenly or by `weights`. `None` lifts the pool."""
+        self._pool = deal_pool(deals, weights)
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
@@ -98,7 +110,7 @@ class SolitaireEnv(gym.Env[Observation, Any]):
                 seed_streams(records, [0], [self.np_random_seed])
             command = set_up(self.tables, records, start)
             if command == NEXT_DEAL:
-                self._deal, command = entries.draw_deal(records, self._deals), THIS_DEAL
+                self._deal, command = entries.draw_deal(records, self._pool), THIS_DEAL
             else:
                 self._deal = start if isinstance(start, int) else -1
             observation, _, _, _, info = self._run(command)
@@ -125,7 +137,7 @@ class SolitaireEnv(gym.Env[Observation, Any]):
         )
         self._end = end
         if not self._plain:
-            observation = select(observe(self.tables, records, observation[None], mask[None]), 0)
+            observation = select(observe(self._roster, records), 0)
         if self.render_mode == "human":
             self.render()
         info = {

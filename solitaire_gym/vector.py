@@ -8,28 +8,22 @@ import numpy as np
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
-from solitaire_gym.core.batch import Batch, Starts, Step
+from solitaire_gym.core.batch import Batch, Starts
 from solitaire_gym.core.display import METADATA, checked_mode
+from solitaire_gym.core.games import Games, OneGame, make_roster
 from solitaire_gym.core.members import Members
 from solitaire_gym.core.observations import Observation, assign, batched, observation_space, select
+from solitaire_gym.core.shell import BatchShell
 from solitaire_gym.core.starts import copied_options, read_start
-from solitaire_gym.core.view import View
+from solitaire_gym.core.states import Rows, States
+from solitaire_gym.core.stepping import Step, info_of
+from solitaire_gym.engine.batch_entries import END, TERMINATED, TRUNCATED
 from solitaire_gym.model.deal_sets import deal_set
 from solitaire_gym.model.records import Array
-from solitaire_gym.registry import make_tables
-from solitaire_gym.rules import Game
-from solitaire_gym.support.checks import one_of, plain, whole_number
-from solitaire_gym.tables.making import Tables
-from solitaire_gym.tables.settings import MAX_STEP_LIMIT
+from solitaire_gym.registry import all_games
+from solitaire_gym.support.checks import one_of, plain
 
-
-def _tables(game: Game | str, keywords: dict[str, Any], max_episode_steps: int | None) -> Tables:
-    """`max_episode_steps` can only shorten episodes, as the wrapper that `gym.make` adds does."""
-    tables = make_tables(game, **keywords)
-    if plain(max_episode_steps) in (None, -1):
-        return tables
-    limit = whole_number("max_episode_steps", max_episode_steps, 1, MAX_STEP_LIMIT)
-    return _tables(game, {**keywords, "step_limit": min(limit, tables.step_limit or limit)}, None)
+_NEXT_STEP, _SAME_STEP = AutoresetMode.NEXT_STEP, AutoresetMode.SAME_STEP  # Enums are slow to read.
 
 
 def _checked_autoreset(mode: object) -> AutoresetMode:
@@ -48,12 +42,15 @@ def _with_presence(info: dict[str, Array], rows: Array) -> dict[str, Any]:
     return info
 
 
-class SolitaireVectorEnv(VectorEnv[Observation, Array, Array]):
-    """`num_envs` games of one kind. It takes the keywords of `SolitaireEnv`."""
+class SolitaireVectorEnv(BatchShell, VectorEnv[Observation, Array, Array]):
+    """`num_envs` games, stepped by one compiled call. It takes the keywords of `SolitaireEnv`.
+
+    With a list of games it is what `make_multi` describes.
+    """
 
     def __init__(
         self,
-        game: Game | str,
+        game: Games,
         num_envs: int = 1,
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
         num_threads: int = 1,
@@ -62,15 +59,14 @@ class SolitaireVectorEnv(VectorEnv[Observation, Array, Array]):
         deals: Sequence[int] | Array | None = None,
         **keywords: Any,
     ) -> None:
-        self.tables = _tables(game, keywords, max_episode_steps)
-        self.game, self.settings = self.tables.game, self.tables.settings
+        roster = make_roster(game, max_episode_steps, **keywords)
         self.autoreset_mode = _checked_autoreset(autoreset_mode)
         self.render_mode = checked_mode(render_mode)
         self.metadata = {**METADATA, "autoreset_mode": self.autoreset_mode}
-        self.batch = Batch(self.tables, num_envs, deals, num_threads)
+        self._hold(Batch(roster, num_envs, deals, num_threads))
         self.num_envs = self.batch.size
-        self.single_observation_space = observation_space(self.tables)
-        self.single_action_space = gym.spaces.Discrete(self.tables.actions)
+        self.single_observation_space = observation_space(roster)
+        self.single_action_space = gym.spaces.Discrete(roster.actions)
         self.observation_space = batched(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
         self._members = Members(
@@ -79,7 +75,6 @@ class SolitaireVectorEnv(VectorEnv[Observation, Array, Array]):
             observation_space=self.single_observation_space,
             action_space=self.single_action_space,
         )
-        self._everyone = np.ones(self.num_envs, bool)
 
     def reset(
         self,
@@ -90,7 +85,7 @@ class SolitaireVectorEnv(VectorEnv[Observation, Array, Array]):
         """A seed `s` gives game `i` the seed `s + i`. Options apply to every game that is reset;
         `options["reset_mask"]` says which those are, and `options["deal"]` may list one each."""
         options = copied_options(options)
-        chosen = self._checked_rows(options.pop("reset_mask", self._everyone))
+        chosen = self._checked_rows(options.pop("reset_mask", np.ones(self.num_envs, bool)))
         rows, seed = np.flatnonzero(chosen), plain(seed)
         if seed is not None and not isinstance(seed, int):
             self._require_one_each("seed", seed)
@@ -98,18 +93,31 @@ class SolitaireVectorEnv(VectorEnv[Observation, Array, Array]):
             step = self.batch.reset(seed, self._starts(options, rows), rows)
             if seed is not None:
                 super().reset(seed=seed if isinstance(seed, int) else self.batch.seeds[0])
-        return step.observations, self._info(step, chosen)
+        return step[0], self._info(step, chosen)
+
+    def set_states(
+        self, states: States, rows: Rows | None = None
+    ) -> tuple[Observation, dict[str, Any]]:
+        """Go on from copies of these states, in all environments or in `rows`.
+
+        Returns every game's observation and info, as a partial reset does.
+        """
+        step, slots = self.batch.set_states(states, rows)
+        return step[0], self._info(step, np.bincount(slots, minlength=self.num_envs) > 0)
 
     def _starts(self, options: dict[str, Any], rows: Array) -> Starts:
         deal = plain(options.get("deal"))
         if isinstance(deal, list | tuple | range) or np.ndim(deal):
             self._require_one_each("deal", deal)
-            read_start(self.tables, {**options, "deal": 0})
+            read_start(self.roster.tables[0], {**options, "deal": 0})
             return deal_set(deal if isinstance(deal, Sequence) else np.asarray(deal), "deal")
-        start = read_start(self.tables, options)
-        if isinstance(start, int):
-            return np.full(self.num_envs, start)
-        return None if start is None else dict.fromkeys(rows.tolist(), start)
+        if not options:
+            return None
+        games = self.batch.games[rows].tolist()
+        starts = {game: read_start(self.roster.tables[game], options) for game in set(games)}
+        if "deal" in options:
+            return np.full(self.num_envs, starts[games[0]])
+        return {row: starts[game] for row, game in zip(rows.tolist(), games, strict=True)}
 
     def _require_one_each(self, name: str, values: Any) -> None:
         if np.shape(values) != (self.num_envs,):
@@ -137,29 +145,37 @@ class SolitaireVectorEnv(VectorEnv[Observation, Array, Array]):
         return rows
 
     def step(self, actions: Array) -> tuple[Observation, Array, Array, Array, dict[str, Any]]:
-        with self.batch.lock:
-            step = self.batch.step(actions, self.autoreset_mode is AutoresetMode.NEXT_STEP)
-            restarts = self.autoreset_mode is AutoresetMode.SAME_STEP and step.ends.any()
-            final = self._restart(step) if restarts else {}
-        info = self._info(step, self._everyone)
-        info.update(final)
-        return step.observations, step.rewards, step.terminated, step.truncated, info
+        batch, mode = self.batch, self.autoreset_mode
+        with batch.states.lock:
+            step = batch.step(actions, mode is _NEXT_STEP)
+            observations, _, rewards, numbers, flags = step
+            final = self._restart(step) if mode is _SAME_STEP and numbers[END].any() else None
+        info = info_of(step)
+        # The kernel has filled the later rows of `flags`, which spares a tenth of a small call.
+        info["_action_mask"], info["_deal"], info["_score"] = flags[4], flags[5], flags[6]
+        info["_is_success"], info["_illegal_action"], info["_end"] = flags[7], flags[8], flags[9]
+        if final:
+            info.update(final)
+        if self.render_mode == "human":
+            self._members.render(0)
+        return observations, rewards, flags[TERMINATED], flags[TRUNCATED], info
 
     def _info(self, step: Step, rows: Array) -> dict[str, Any]:
         if self.render_mode == "human":
             self._members.render(0)
-        return _with_presence(step.info(), rows)
+        return _with_presence(info_of(step), rows)
 
     def _restart(self, step: Step) -> dict[str, Any]:
         """Put the finished games' next deals into `step`, and return the info on how they ended."""
-        finished = step.ends != 0
+        current = info_of(step)
+        finished = current["end"] != 0
         rows = np.flatnonzero(finished)
         observations = np.full(self.num_envs, None, object)
         for row in rows.tolist():
-            observations[row] = select(step.observations, row, copy=True)
+            observations[row] = select(step[0], row, copy=True)
         fresh, info = self.batch.redeal(rows), {}
-        assign(step.observations, rows, fresh.observations)
-        for (key, values), new in zip(step.info().items(), fresh.info().values(), strict=True):
+        assign(step[0], rows, fresh[0])
+        for (key, values), new in zip(current.items(), info_of(fresh).values(), strict=True):
             info[key] = np.zeros_like(values)
             info[key][rows], values[rows] = values[rows], new
         final: dict[str, Any] = {
@@ -167,13 +183,6 @@ class SolitaireVectorEnv(VectorEnv[Observation, Array, Array]):
             "final_info": _with_presence(info, finished),
         }
         return _with_presence(final, finished)
-
-    def action_masks(self) -> Array:
-        return self.batch.masks()
-
-    def view(self, index: int) -> View:
-        """What the player of one game has seen."""
-        return View(self.batch.state(index))
 
     def call(self, name: str, *args: Any, **kwargs: Any) -> tuple[Any, ...]:
         """Each game's attribute, or the result of its method, as from `SyncVectorEnv`."""
@@ -199,3 +208,18 @@ class SolitaireVectorEnv(VectorEnv[Observation, Array, Array]):
     def close_extras(self, **kwargs: Any) -> None:
         if hasattr(self, "_members"):  # Gymnasium 1.2 closes even one whose constructor raised.
             self._members.close()
+
+
+def make_multi(games: Games, num_envs: int, **keywords: Any) -> SolitaireVectorEnv:
+    """A vector environment over several games, which share the environments in equal blocks.
+
+    `games` lists names, declarations, or pairs such as `("Spider", {"suits": 1})`; "all" is every
+    game. The keywords are those of `SolitaireVectorEnv`, for all the games. An observation is a
+    dict of `game`, an index into the list, and `observation`, padded so that each zone starts at
+    the same row in every game. Actions and masks are padded to the widest game.
+    """
+    if isinstance(games, str) and games.lower() == "all":
+        games = all_games()
+    return SolitaireVectorEnv(
+        [games] if isinstance(games, OneGame) else games, num_envs, **keywords
+    )

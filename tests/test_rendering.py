@@ -83,7 +83,7 @@ def test_every_pile_has_a_place_of_its_own(game):
         "FourSeasons": "cross",
         "Windmill": "windmill",
         "Clock": "clock",
-        "Pyramid": "pyramid",
+        "Pyramid": "overlapping",
         "Carpet": "grid",
     }.items(),
 )

@@ -1,96 +1,73 @@
-"""Many games in one array, stepped by one compiled call. The vector environments wrap this."""
+"""Games that go on from deal to deal, each from its own seed. The vector environments wrap this."""
 
-import reprlib
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from gymnasium.error import ResetNeeded
 
-from solitaire_gym.constants import NEXT_DEAL, RUNNING, SKIP, THIS_DEAL
+from solitaire_gym.constants import NEXT_DEAL, SKIP, THIS_DEAL
 from solitaire_gym.core.mask_watch import MaskWatch
-from solitaire_gym.core.observations import Observation, observe, piles_shape
 from solitaire_gym.core.starts import Start, checked_seed, seed_streams, set_up
-from solitaire_gym.core.state import GameState, action_masks, checked_action
-from solitaire_gym.engine import entries
-from solitaire_gym.model.deal_sets import deal_set
-from solitaire_gym.model.records import STATE, Array
+from solitaire_gym.core.state import GameState
+from solitaire_gym.core.states import MAX_GAMES, Rows, States, new_records
+from solitaire_gym.core.stepping import Step, Stepper
+from solitaire_gym.engine.batch_entries import ILLEGAL, REDEALS
+from solitaire_gym.model.deal_sets import deal_pool
+from solitaire_gym.model.records import Array
 from solitaire_gym.support.checks import whole_number
-from solitaire_gym.support.threads import MAX_THREADS, Lock, run_in_shares
-from solitaire_gym.tables.making import Tables
-
-MAX_GAMES = 2**20
+from solitaire_gym.support.threads import MAX_THREADS, Lock
+from solitaire_gym.tables.roster import Roster
 
 Seeds = int | Sequence[int | None] | Array
 Starts = Array | Mapping[int, Start] | None
 """A checked deal number for every game; or by game, starts that take the place of its next deal."""
 
-
-class Step(NamedTuple):
-    """Fresh arrays, with a row for each game."""
-
-    observations: Observation
-    masks: Array
-    rewards: Array
-    deals: Array
-    scores: Array
-    ends: Array
-    terminated: Array
-    truncated: Array
-    won: Array
-    illegal: Array
-
-    def info(self) -> dict[str, Array]:
-        return {
-            "action_mask": self.masks,
-            "deal": self.deals,
-            "score": self.scores,
-            "is_success": self.won,
-            "illegal_action": self.illegal,
-            "end": self.ends,
-        }
-
-
-def _aligned_states(size: int) -> Array:
-    """Blank states, the first of which starts a cache line."""
-    memory = np.zeros(size * STATE.itemsize + 64, np.uint8)
-    return memory[-memory.ctypes.data % 64 :][: size * STATE.itemsize].view(STATE)
+_ROW_SALT = np.uint64(0xD1B54A32D192ED03)
 
 
 class Batch:
+    """With `observes` false, its steps hold neither observations nor masks."""
+
     def __init__(
-        self, tables: Tables, size: int, deals: Sequence[int] | Array | None, threads: int
+        self,
+        roster: Roster,
+        size: int,
+        deals: Sequence[int] | Array | None,
+        threads: int,
+        observes: bool = True,
     ) -> None:
-        self.tables = tables
-        self.size = whole_number("the number of environments", size, 1, MAX_GAMES)
+        self.roster, kinds = roster, len(roster.tables)
+        self.size = whole_number("the number of environments", size, kinds, MAX_GAMES)
         self.threads = min(whole_number("num_threads", threads, 1, MAX_THREADS), self.size)
-        self.deals = deal_set(deals)
-        self.records = _aligned_states(self.size)
+        self.pool = deal_pool(deals)
+        self.games = np.arange(self.size) * kinds // self.size
+        self.states = States(roster, new_records(self.size))
+        if kinds > 1:  # Untouched memory costs nothing.
+            self.records["game"] = self.games
         self.started = False
-        self.lock = Lock()
-        """Held while the games change. A caller holds it to make several calls one."""
+        self._stepper = Stepper(roster, observes, self.threads)
         self._seeds: Array | None = None
         self._first_seed: int | None = None
         self._watch = MaskWatch()
-        self._strict = tables.settings.illegal_action == "raise"
-        self._shows_piles = tables.settings.observation == "piles"
-        self._piles_shape = piles_shape(tables)
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        # An unpickled dtype is a new object, which would slow every call of a kernel.
-        self.__dict__.update(state, records=state["records"].view(STATE))
+    @property
+    def records(self) -> Array:
+        return self.states.records
+
+    @property
+    def lock(self) -> Lock:
+        """Held while the games change. A caller holds it to make several calls one."""
+        return self.states.lock
 
     def state(self, row: int) -> GameState:
         """A copy of one game."""
         self._require_started()
-        row = whole_number("the environment's index", row, 0, self.size - 1)
-        with self.lock:
-            return GameState(self.tables, self.records[row : row + 1]).copy()
+        return self.states.state(whole_number("the environment's index", row, 0, self.size - 1))
 
     def masks(self) -> Array:
         self._require_started()
-        with self.lock:
-            return action_masks(self.tables, self.records)
+        return self.states.masks()
 
     def _require_started(self) -> None:
         if not self.started:
@@ -140,67 +117,67 @@ class Batch:
             if seed is not None:
                 self.seed(seed, rows)
             _ = self.seeds
-            commands = np.full(self.size, SKIP)
+            commands = np.full(self.size, SKIP, np.int64)
             if isinstance(starts, np.ndarray):
                 self.records["deal"][rows], commands[rows] = starts[rows], THIS_DEAL
             else:
                 commands[rows] = NEXT_DEAL
                 for row, start in (starts or {}).items():
-                    commands[row] = set_up(self.tables, self.records[row : row + 1], start)
+                    tables = self.roster.tables[self.games[row]]
+                    commands[row] = set_up(tables, self.records[row : row + 1], start)
             self.started = True
-            return self._run(self.records, commands, False, self.threads)
+            return self._stepper.run(self.records, self.pool, commands)
 
     def step(self, actions: Any, autoreset: bool) -> Step:
         """With `autoreset` a finished game ignores its action and is dealt anew. An action that is
-        refused raises before any game has moved."""
-        self._require_started()
-        given = np.asarray(actions)
-        if given.shape != (self.size,) or given.dtype.kind not in "iu":
-            raise ValueError(
-                f"Actions must be {self.size} whole numbers, one for each environment, "
-                f"not {reprlib.repr(actions)}."
-            )
-        commands = given.astype(np.int64)
-        with self.lock:
-            row = entries.first_refused(
-                self.records, commands, self.tables.actions, self._strict, autoreset
-            )
-            if row >= 0:
-                self._refuse(row, int(given[row]))
-            step = self._run(self.records, commands, autoreset, self.threads)
-            if self._watch.active:
-                self._watch.note(int(step.illegal.sum()), self.size)
+        refused raises before any game has moved. The caller holds the lock."""
+        if not self.started:
+            self._require_started()
+        step = self._stepper.act(self.states.records, self.pool, actions, REDEALS * autoreset)
+        if self._watch.active:
+            self._watch.note(int(step[4][ILLEGAL].sum()), self.size)
         return step
-
-    def _refuse(self, row: int, action: int) -> None:
-        try:
-            checked_action(self.tables, action)
-            if self.state(row).end != RUNNING:
-                raise ResetNeeded(f"The game in environment {row} is over: reset it before step().")
-            self.state(row).require_allowed(action)
-        except ValueError as error:
-            raise ValueError(f"In environment {row}: {error}") from None
 
     def redeal(self, rows: Array) -> Step:
         """Start the next deal in the games with these numbers. The result has their rows only."""
-        memory = self.records.view(np.uint8).reshape(self.size, -1)
         with self.lock:
-            games = memory[rows]
-            step = self._run(games.ravel().view(STATE), np.full(len(rows), NEXT_DEAL), False, 1)
-            memory[rows] = games
+            games = self.states[rows]
+            step = self._stepper.run(
+                games.records, self.pool, np.full(len(rows), NEXT_DEAL, np.int64)
+            )
+            self.states[rows] = games
         return step
 
-    def _run(self, records: Array, commands: Array, autoreset: bool, threads: int) -> Step:
-        size, tables = len(records), self.tables
-        piles = np.empty((size * self._shows_piles, *self._piles_shape), np.uint8)
-        masks, rewards = np.empty((size, tables.actions), np.int8), np.empty(size)
-        numbers, flags = np.empty((3, size), np.int64), np.empty((4, size), bool)
-        inputs = (records, tables.rules, commands, self.deals, autoreset)
-        outputs = (piles, masks, rewards, numbers, flags)
-        run_in_shares(entries.step_many, inputs + outputs, size, threads)
-        observations = observe(tables, records, piles, masks)
-        deals, scores, ends = numbers[0], numbers[1], numbers[2]  # Unpacking an array is slower.
-        terminated, truncated, won, illegal = flags[0], flags[1], flags[2], flags[3]
-        return Step(
-            observations, masks, rewards, deals, scores, ends, terminated, truncated, won, illegal
-        )
+    # A state carries its stream of deals less a salt for its row. Put back in that row it goes on
+    # with the same deals, while copies of it in other rows each get deals of their own.
+    def get_states(self) -> States:
+        self._require_started()
+        states = self.states.copy()
+        states.records["stream"] -= np.arange(self.size, dtype=np.uint64) * _ROW_SALT
+        return states
+
+    def set_states(self, states: States, rows: Rows | None) -> tuple[Step, Array]:
+        """Returns every game's step, and the numbers of the rows that were set."""
+        with self.lock:
+            states = states.copy() if isinstance(states, States) else states
+            slots = self.states.slots_for(slice(None) if rows is None else rows, states)
+            for number in np.flatnonzero(states.games != self.games[slots])[:1]:
+                theirs, ours = (
+                    self.roster.tables[games[number]].game.name
+                    for games in (states.games, self.games[slots])
+                )
+                raise ValueError(
+                    f"State {number} is of another game: {theirs} (game {states.games[number]}), "
+                    f"where environment {slots[number]} plays {ours}."
+                )
+            if not self.started and len(np.unique(slots)) < self.size:
+                self._require_started()
+            _ = self.seeds
+            # A state that was resampled, or never was in an environment, has no stream.
+            streams = states.records["stream"]
+            salted = streams + slots.astype(np.uint64) * _ROW_SALT
+            streams[:] = np.where(streams == 0, self.records["stream"][slots], salted)
+            self.states[slots], self.started = states, True
+            return self._stepper.run(
+                self.records, self.pool, np.full(self.size, SKIP, np.int64)
+            ), slots

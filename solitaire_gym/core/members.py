@@ -21,7 +21,11 @@ class Members:
 
     def _of_game(self, row: int) -> dict[str, Callable[[], Any]]:
         state = partial(self._batch.state, row)
+        tables = self._batch.roster.tables[self._batch.games[row]]
         return {
+            "tables": lambda: tables,
+            "game": lambda: tables.game,
+            "settings": lambda: tables.settings,
             "state": state,
             "np_random_seed": lambda: self._batch.seeds[row],
             "action_masks": lambda: lambda: state().action_mask(),

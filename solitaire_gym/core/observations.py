@@ -6,39 +6,32 @@ import numpy as np
 from gymnasium import spaces
 from gymnasium.vector.utils import batch_space
 
-from solitaire_gym.constants import CARD_FEATURES
-from solitaire_gym.engine import entries
+from solitaire_gym.engine.batch_entries import observe_many
 from solitaire_gym.features.observing import moves_space, observe_moves
 from solitaire_gym.model.records import Array
+from solitaire_gym.support.threads import run_in_shares
 from solitaire_gym.tables.making import Tables
+from solitaire_gym.tables.roster import Roster, roster_of
 
 Observation = Any  # An array, or a dict of them.
 
 
-def _bytes(*shape: int) -> spaces.Box:
-    return spaces.Box(0, 255, shape, np.uint8)
-
-
-def piles_shape(tables: Tables) -> tuple[int, int]:
-    return tables.layout.piles + 1, tables.layout.width
-
-
-def _cards_shape(tables: Tables) -> tuple[int, int]:
-    columns = len(CARD_FEATURES)
-    return tables.game.pack.size + -(-tables.layout.piles // columns) + 1, columns
-
-
-def observation_space(tables: Tables) -> spaces.Space[Any]:
-    settings = tables.settings
+def observation_space(games: Tables | Roster) -> spaces.Space[Any]:
+    """The space of one environment's observations."""
+    roster = games if isinstance(games, Roster) else roster_of(games)
+    settings = roster.settings
     space: spaces.Space[Any]
     if settings.observation == "moves":
-        space = moves_space(tables.actions, tables.max_moves)
+        space = moves_space(roster.actions, roster.max_moves)
     else:
-        space = _bytes(*(piles_shape if settings.observation == "piles" else _cards_shape)(tables))
-    if not settings.mask_in_observation:
-        return space
-    mask = spaces.Box(0, 1, (tables.actions,), np.dtype(settings.mask_dtype).type)
-    return spaces.Dict({settings.observation_key: space, settings.mask_key: mask})
+        space = spaces.Box(0, 255, roster.shapes[settings.observation], np.uint8)
+    parts: dict[str, spaces.Space[Any]] = {}
+    if roster.several:
+        parts["game"] = spaces.Discrete(len(roster.tables))
+    if settings.mask_in_observation:
+        kind = np.dtype(settings.mask_dtype).type
+        parts[settings.mask_key] = spaces.Box(0, 1, (roster.actions,), kind)
+    return spaces.Dict({settings.observation_key: space, **parts}) if parts else space
 
 
 def batched(space: spaces.Space[Any], size: int) -> spaces.Space[Any]:
@@ -46,6 +39,8 @@ def batched(space: spaces.Space[Any], size: int) -> spaces.Space[Any]:
     would take four times the memory of its observations."""
     if isinstance(space, spaces.Dict):
         return spaces.Dict([(key, batched(part, size)) for key, part in space.items()])
+    if not isinstance(space, spaces.Box):
+        return batch_space(space, size)
     batch: Any = batch_space(space, 1)
     batch._shape = (size, *batch.shape[1:])
     for bound in ("low", "high", "bounded_below", "bounded_above"):
@@ -53,25 +48,37 @@ def batched(space: spaces.Space[Any], size: int) -> spaces.Space[Any]:
     return batch
 
 
-def observe_cards(tables: Tables, records: Array) -> Array:
-    cards = np.empty((len(records), *_cards_shape(tables)), np.uint8)
-    entries.observe_cards(records, tables.rules, cards)
-    return cards
+def action_masks(actions: int, records: Array, rows: Array | slice = slice(None)) -> Array:
+    bits = records["legal"][rows].view(np.uint8)
+    return np.unpackbits(bits, axis=1, count=actions, bitorder="little").view(np.int8)
 
 
-def observe(tables: Tables, records: Array, piles: Array, masks: Array) -> Observation:
-    """The observations of a batch, given what its step wrote."""
-    settings = tables.settings
-    observation: Observation = piles
-    if settings.observation != "piles":
-        write = observe_cards if settings.observation == "cards" else observe_moves
-        observation = write(tables, records)
-    if not settings.mask_in_observation:
-        return observation
-    return {
-        settings.observation_key: observation,
-        settings.mask_key: masks.astype(settings.mask_dtype),
-    }
+def bare_observations(roster: Roster, records: Array, kind: str, threads: int = 1) -> Observation:
+    """The "piles", "cards" or "moves" of a batch."""
+    if kind == "moves":
+        return observe_moves(roster, records, threads)
+    out = np.empty((len(records), *roster.shapes[kind]), np.uint8)
+    arguments = (records, roster.rules, roster.placings, kind == "cards", out)
+    run_in_shares(observe_many, arguments, len(records), threads)
+    return out
+
+
+def observe(
+    roster: Roster, records: Array, bare: Observation = None, threads: int = 1
+) -> Observation:
+    """The observations of a batch as its keywords shape them. Pass `bare` if it is at hand."""
+    settings = roster.settings
+    if bare is None:
+        bare = bare_observations(roster, records, settings.observation, threads)
+    if not (roster.several or settings.mask_in_observation):
+        return bare
+    parts = {settings.observation_key: bare}
+    if roster.several:
+        parts["game"] = records["game"].astype(np.int64)
+    if settings.mask_in_observation:
+        masks = action_masks(roster.actions, records)
+        parts[settings.mask_key] = masks.astype(settings.mask_dtype, copy=False)
+    return parts
 
 
 def select(observations: Observation, rows: Any, copy: bool = False) -> Observation:

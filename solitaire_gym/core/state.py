@@ -8,7 +8,7 @@ import numpy as np
 
 from solitaire_gym import constants as c
 from solitaire_gym.core.describing import describe_action, describe_move
-from solitaire_gym.core.observations import Observation, observe, piles_shape, select
+from solitaire_gym.core.observations import Observation, action_masks, observe, select
 from solitaire_gym.core.showing import picture_of, text_of
 from solitaire_gym.engine import entries
 from solitaire_gym.engine.bits import has
@@ -25,6 +25,7 @@ from solitaire_gym.positions.reading import Position, read_position
 from solitaire_gym.positions.writing import write_position
 from solitaire_gym.support.checks import whole_number
 from solitaire_gym.tables.making import Tables
+from solitaire_gym.tables.roster import roster_of
 
 Layable = tuple[Array, Array]
 
@@ -53,11 +54,6 @@ def checked_action(tables: Tables, action: Any) -> int:
             f"Action {number} is out of range: {tables.game.name} has 0 to {tables.actions - 1}."
         )
     return number
-
-
-def action_masks(tables: Tables, records: Array) -> Array:
-    bits = records["legal"].view(np.uint8)
-    return np.unpackbits(bits, axis=1, count=tables.actions, bitorder="little").view(np.int8)
 
 
 def copy_records(records: Array) -> Array:
@@ -114,11 +110,11 @@ class GameState:
         """As `info["end"]`: 0 while the game runs."""
         return int(self.records["end"][0])
 
-    def _run(self, command: int) -> tuple[Array, Array, tuple[float, int, int, bool]]:
-        """`entries.step_one`, unchecked: gives the piles, the mask and the kernel's result."""
-        piles = np.empty(piles_shape(self.tables), np.uint8)
+    def _run(self, command: int) -> float:
+        """`entries.step_one`, unchecked: gives the reward."""
+        piles = np.empty(roster_of(self.tables).shapes["piles"], np.uint8)
         mask = np.empty(self.tables.actions, np.int8)
-        return piles, mask, entries.step_one(self.records, self.tables.rules, command, piles, mask)
+        return entries.step_one(self.records, self.tables.rules, command, piles, mask)[0]
 
     def start_deal(self, deal: int) -> Self:
         """Begin the deal with this number."""
@@ -136,7 +132,7 @@ class GameState:
         """Play an allowed action, and return its reward."""
         if self.end != c.RUNNING:
             raise ValueError("The game is over.")
-        return self._run(self.require_allowed(action))[2][0]
+        return self._run(self.require_allowed(action))
 
     def force(self, action: int) -> float:
         """Play an action that the rules allow, even if pruning or a limit has masked it."""
@@ -144,7 +140,7 @@ class GameState:
         unmasked = GameState(plain, copy_records(self.records))
         unmasked._run(c.SKIP)
         action, self.records = unmasked.require_allowed(action), unmasked.records
-        return self._run(action)[2][0]
+        return self._run(action)
 
     def require_allowed(self, action: int) -> int:
         """The action as a number, or a `ValueError` that says why it is not allowed."""
@@ -155,7 +151,7 @@ class GameState:
 
     def action_mask(self) -> Array:
         """An int8 for each action: 1 if it is allowed."""
-        return action_masks(self.tables, self.records)[0]
+        return action_masks(self.tables.actions, self.records)[0]
 
     def allowed_actions(self) -> Array:
         """The allowed actions, in ascending order."""
@@ -163,8 +159,7 @@ class GameState:
 
     def observation(self) -> Observation:
         """The observation that an environment gives here."""
-        piles, mask, _ = self._run(c.SKIP)
-        return select(observe(self.tables, self.records, piles[None], mask[None]), 0)
+        return select(observe(roster_of(self.tables), self.records), 0)
 
     def position(self) -> Position:
         """The whole position, hidden cards included."""

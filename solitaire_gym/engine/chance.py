@@ -33,12 +33,22 @@ def below(seed: Key, limit: int) -> int:
 
 
 @inline
-def next_deal(s: State, deals: Array) -> int:
-    """The next deal of this game's stream: one of `deals`, or if that is empty a training deal."""
+def next_deal(s: State, pool: Array) -> int:
+    """The next deal of this game's stream, from a pool that `deal_sets.deal_pool` made."""
     s.stream = next_seed(s.stream)
-    if len(deals):
-        return deals[mix(s.stream) % np.uint64(len(deals))]
-    return FIRST_TRAINING_DEAL + wide(mix(s.stream) % _TRAINING_DEALS)
+    draw, size = mix(s.stream), pool.shape[1]
+    if size == 0:
+        return FIRST_TRAINING_DEAL + wide(draw % _TRAINING_DEALS)
+    if len(pool) == 1:
+        return pool[0, draw % np.uint64(size)]
+    low, high = 0, size - 1
+    while low < high:
+        middle = (low + high) >> 1
+        if pool[1, middle] > wide(draw >> np.uint64(11)):
+            high = middle
+        else:
+            low = middle + 1
+    return pool[0, low]
 
 
 @inline

@@ -1,19 +1,18 @@
-"""The kernels that Python calls. Each takes arrays of records, with sizes from the tables."""
+"""The kernels that Python calls for one game. Each takes arrays of records."""
 
 import numpy as np
 
-from solitaire_gym.constants import NEXT_DEAL, OUT, RUNNING, STEP_LIMIT, THIS_DEAL, WON
+from solitaire_gym.constants import OUT
 from solitaire_gym.engine.chance import mix, next_deal, next_seed
 from solitaire_gym.engine.dealing import clear_table
 from solitaire_gym.engine.episode import advance, is_allowed
-from solitaire_gym.engine.intrinsics import prefetch
 from solitaire_gym.engine.jit import brief_entry, entry
 from solitaire_gym.engine.moves import move_of
-from solitaire_gym.engine.observing import write_cards, write_mask, write_piles
+from solitaire_gym.engine.observing import write_mask, write_piles
 from solitaire_gym.engine.piles import free_name, lay
 from solitaire_gym.engine.sampling import resample
 from solitaire_gym.engine.workspace import copy_episode, new_move_list
-from solitaire_gym.model.records import Array, wide
+from solitaire_gym.model.records import Array
 
 
 @brief_entry
@@ -23,70 +22,14 @@ def step_one(
     """Returns the reward, the end, the score, and whether the action was illegal."""
     s, r, moves = states[0], rules[0], new_move_list()
     reward, illegal = advance(s, r, command, moves)
-    write_mask(s, r, mask)
+    write_mask(s, mask)
     write_piles(s, r, piles)
     return reward, s.end, s.score, illegal
 
 
-@entry
-def step_many(
-    states: Array,
-    rules: Array,
-    commands: Array,
-    deals: Array,
-    autoreset: bool,
-    piles: Array,
-    masks: Array,
-    rewards: Array,
-    numbers: Array,
-    flags: Array,
-    start: int,
-    stop: int,
-) -> None:
-    """Step games `start` to `stop`. With `autoreset`, a finished game is dealt anew instead.
-
-    `piles` may have no rows. `numbers` gets deal, score and end; `flags` gets terminated,
-    truncated, won and illegal: each is (fields, games).
-    """
-    r, moves = rules[0], new_move_list()
-    for i in range(start, stop):
-        s, command = states[i], commands[i]
-        following = states[min(i + 1, stop - 1)]
-        for line in range(r.hot_count):
-            prefetch(following, wide(r.hot_lines[line]))
-        if command == NEXT_DEAL or (autoreset and s.end != RUNNING):
-            s.deal = next_deal(s, deals)
-            command = THIS_DEAL
-        rewards[i], flags[3, i] = advance(s, r, command, moves)
-        write_mask(s, r, masks[i])
-        if len(piles):
-            write_piles(s, r, piles[i])
-        numbers[0, i], numbers[1, i], numbers[2, i] = s.deal, s.score, s.end
-        flags[0, i] = (s.end != RUNNING) & (s.end != STEP_LIMIT)
-        flags[1, i] = s.end == STEP_LIMIT
-        flags[2, i] = s.end == WON
-
-
-@entry
-def first_refused(states: Array, actions: Array, limit: int, strict: bool, autoreset: bool) -> int:
-    """The first game whose action is out of range, comes after its end, or is masked under
-    `strict`; -1 if there is none."""
-    for i in range(len(actions)):
-        if not 0 <= actions[i] < limit:
-            return i
-        if strict or not autoreset:
-            s = states[i]
-            if s.end != RUNNING:
-                if not autoreset:
-                    return i
-            elif strict and not is_allowed(s, actions[i]):
-                return i
-    return -1
-
-
 @brief_entry
-def draw_deal(states: Array, deals: Array) -> int:
-    states[0].deal = next_deal(states[0], deals)
+def draw_deal(states: Array, pool: Array) -> int:
+    states[0].deal = next_deal(states[0], pool)
     return states[0].deal
 
 
@@ -118,12 +61,6 @@ def lay_out(states: Array, rules: Array, cards: Array, counters: Array) -> None:
 def resampled(target: Array, source: Array, rules: Array, seed: int) -> None:
     copy_episode(target[0], source[0], rules[0])
     resample(target[0], rules[0], np.uint64(seed))
-
-
-@entry
-def observe_cards(states: Array, rules: Array, out: Array) -> None:
-    for i in range(len(states)):
-        write_cards(states[i], rules[0], out[i])
 
 
 @brief_entry

@@ -1,25 +1,39 @@
 """What the player is shown: the mask, and the "piles" and "cards" observations."""
 
+from collections.abc import Callable
+from typing import Protocol
+
+import numpy as np
+
 from solitaire_gym.constants import DOWN, FACE_BITS, NO_BASE, OUT
-from solitaire_gym.engine.bits import has, holds
 from solitaire_gym.engine.foundations import direction
-from solitaire_gym.engine.intrinsics import copy_bytes, fill_bytes, spread_bits
+from solitaire_gym.engine.intrinsics import copy_bytes, fill_bytes, scratch, spread_bits
 from solitaire_gym.engine.jit import inline
-from solitaire_gym.engine.piles import code_at, depth_of, height, pile_of
+from solitaire_gym.engine.piles import depth_of, pile_of
 from solitaire_gym.engine.workspace import new_packet
-from solitaire_gym.model.records import Array, Rules, State, wide
+from solitaire_gym.model.records import Array, Placing, Rules, State, dtype_of, wide
+
+
+class _CardRow(Protocol):
+    """The 16 bytes of a row of "cards"."""
+
+    where: int  # zone, out and face down
+    what: int
+
+
+_new_card_row: Callable[[], _CardRow] = scratch(dtype_of(_CardRow))
 
 
 @inline
-def write_mask(s: State, r: Rules, mask: Array) -> None:
-    """As of the last `advance`."""
-    whole_words = r.actions >> 6
+def write_mask(s: State, mask: Array) -> None:
+    """As of the last `advance`. The mask may be longer than this game needs."""
+    whole_words = len(mask) >> 6
     for word in range(whole_words):
         spread_bits(mask, 64 * word, s.legal[word])
-    if r.actions & 63:
+    if len(mask) & 63:
         rest = new_packet()
         spread_bits(rest, 0, s.legal[whole_words])
-        copy_bytes(mask, 64 * whole_words, rest, 0, r.actions & 63)
+        copy_bytes(mask, 64 * whole_words, rest, 0, len(mask) & 63)
 
 
 @inline
@@ -45,27 +59,49 @@ def write_piles(s: State, r: Rules, out: Array) -> None:
 
 
 @inline
-def write_cards(s: State, r: Rules, out: Array) -> None:
-    """`out` has a row of `constants.CARD_FEATURES` for each card, then the piles' heights 16 to
-    a row, then the facts."""
+def _write_padded_piles(s: State, r: Rules, placing: Placing, out: Array) -> None:
     fill_bytes(out, 0, out.size, 0)
-    for number in range(r.pack_size):
-        card = wide(r.names[number])
-        pile, depth = pile_of(s, card), depth_of(s, card)
-        row = out[number]
-        row[15] = card
-        if pile >= OUT:
-            row[6] = pile == OUT
-            continue
-        available = holds(s.tops, card) | holds(s.reach, card)
-        row[r.zone[pile]] = 1
-        row[7] = code_at(s, r, pile, depth) >= DOWN
-        row[8] = available
-        row[9] = available | holds(s.groups, card)
-        row[10] = has(s.wanted, card & FACE_BITS)
-        row[11] = pile
-        row[12] = depth
-        row[13] = height(s, pile) - 1 - depth
-        row[14] = code_at(s, r, pile, depth - 1) if depth else 0
-    copy_bytes(out, 16 * r.pack_size, s.height, 0, r.piles)
+    for pile in range(r.piles):
+        copy_bytes(out, wide(placing.row[pile]) * out.shape[1], s.cards, pile * r.width, r.width)
     write_facts(s, r, out[len(out) - 1])
+
+
+@inline
+def _write_cards(s: State, r: Rules, placing: Placing, out: Array) -> None:
+    """`out` has a row of `constants.CARD_FEATURES` for each card, then the piles' heights 16 to
+    a row, then the facts. No branch depends on a card, since none could be predicted."""
+    row, number, wanted = _new_card_row(), 0, s.wanted
+    for word in range(r.words):
+        available = s.tops[word] | s.reach[word]
+        movable = available | s.groups[word]
+        while number < r.pack_size and r.names[np.uint64(number)] >> 6 == word:
+            card = wide(r.names[np.uint64(number)])
+            place = pile_of(s, card)
+            on_table = -wide(place < OUT)
+            pile, depth = np.uint64(place & on_table), depth_of(s, card) & on_table
+            slot, bit = wide(pile) * r.width + depth, card & FACE_BITS
+            below = wide(s.cards[np.uint64(slot - (depth != 0))]) * (depth != 0)
+            where = 1 << 8 * wide(r.zone[pile]) | wide(s.cards[np.uint64(slot)] >= DOWN) << 56
+            what = available >> bit & 1 | (movable >> bit & 1) << 8 | (wanted >> bit & 1) << 16
+            what |= wide(placing.row[pile]) << 24 | depth << 32 | below << 48
+            what |= (wide(s.height[pile]) - 1 - depth) << 40
+            row.where = where & on_table | wide(place == OUT) << 48
+            row.what = what & on_table | card << 56
+            copy_bytes(out, 16 * number, row, 0, 16)
+            number += 1
+    fill_bytes(out, 16 * r.pack_size, out.size - 16 * r.pack_size, 0)
+    for each in range(r.piles):
+        at = wide(placing.row[each])
+        out[placing.card_rows + (at >> 4), at & 15] = s.height[each]
+    write_facts(s, r, out[len(out) - 1])
+
+
+@inline
+def write_table(s: State, r: Rules, placing: Placing, as_cards: bool, out: Array) -> None:
+    """The "piles" or "cards" observation, padded to the shape of `out`."""
+    if as_cards:
+        _write_cards(s, r, placing, out)
+    elif out.size == (r.piles + 1) * r.width:
+        write_piles(s, r, out)
+    else:
+        _write_padded_piles(s, r, placing, out)

@@ -11,7 +11,7 @@ from solitaire_gym.features.layout import LARGEST, ROW_SIZE, SUMMARY_SIZE
 from solitaire_gym.features.rows import write_features
 from solitaire_gym.model.records import Array
 from solitaire_gym.support.threads import run_in_shares
-from solitaire_gym.tables.making import Tables
+from solitaire_gym.tables.roster import Roster
 
 
 @entry
@@ -26,8 +26,9 @@ def _observe(
     stop: int,
 ) -> None:
     """Games `start` to `stop`. Game `i` gets the rows and actions from `starts[i]` on."""
-    r, moves = rules[0], new_move_list()
+    moves = new_move_list()
     for i in range(start, stop):
+        r = rules[states[i].game]
         allowed_moves(states[i], r, moves)
         write_features(states[i], r, moves, rows[starts[i] :], summaries[i])
         for number in range(moves.count):
@@ -42,25 +43,26 @@ def moves_space(actions: int, max_moves: int) -> spaces.Dict:
     )
 
 
-def observe_moves(tables: Tables, records: Array, threads: int = 1) -> dict[str, Array]:
+def observe_moves(roster: Roster, records: Array, threads: int = 1) -> dict[str, Array]:
     """Padded with rows of zeros, whose action is -1."""
-    games, most = len(records), tables.max_moves
+    games, most = len(records), roster.max_moves
     actions = np.full((games, most), -1, np.int16)
     rows = np.zeros((games, most, ROW_SIZE), np.uint8)
     summaries = np.empty((games, SUMMARY_SIZE), np.uint8)
     starts = np.arange(0, games * most, most)
     outputs = rows.reshape(-1, ROW_SIZE), actions.ravel(), summaries
-    run_in_shares(_observe, (records, tables.rules, starts, *outputs), games, threads)
+    run_in_shares(_observe, (records, roster.rules, starts, *outputs), games, threads)
     return {"actions": actions, "moves": rows, "summary": summaries}
 
 
-def observe_packed(tables: Tables, records: Array, threads: int = 1) -> dict[str, Array]:
+def observe_packed(roster: Roster, records: Array, threads: int = 1) -> dict[str, Array]:
     """With no padding: the games' rows follow one another, and "counts" says how many each has."""
-    legal = records["legal"][:, : (tables.actions + 63) // 64].view(np.uint64)
+    legal = records["legal"][:, : (roster.actions + 63) // 64].view(np.uint64)
     counts = np.bitwise_count(legal).sum(1, dtype=np.int64)
     ends = counts.cumsum()
-    actions, rows = np.empty(ends[-1], np.int16), np.empty((ends[-1], ROW_SIZE), np.uint8)
+    total = counts.sum()
+    actions, rows = np.empty(total, np.int16), np.empty((total, ROW_SIZE), np.uint8)
     summaries = np.empty((len(records), SUMMARY_SIZE), np.uint8)
-    arguments = records, tables.rules, ends - counts, rows, actions, summaries
+    arguments = records, roster.rules, ends - counts, rows, actions, summaries
     run_in_shares(_observe, arguments, len(records), threads)
     return {"actions": actions, "counts": counts, "moves": rows, "summary": summaries}

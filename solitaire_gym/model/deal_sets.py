@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Final
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from solitaire_gym.constants import LAST_DEAL
 from solitaire_gym.model.records import Array
@@ -35,3 +36,23 @@ def deal_set(deals: Sequence[int] | Array | None, name: str = "deals") -> Array:
             f"{name} must be whole numbers from 0 to {LAST_DEAL}, not {reprlib.repr(deals)}"
         )
     return numbers.astype(np.int64)
+
+
+def deal_pool(deals: Sequence[int] | Array | None, weights: ArrayLike | None = None) -> Array:
+    """What resets draw from: a row of deals, empty for all the training deals; and with `weights`
+    a second row, their running share of 2**53."""
+    numbers = deal_set(deals)
+    if weights is None:
+        return numbers[None]
+    shares = np.asarray(weights)
+    if deals is None or shares.shape != numbers.shape or shares.dtype.kind not in "biuf":
+        raise ValueError(
+            f"weights must be a number for each of the {len(numbers)} deals, "
+            f"not {reprlib.repr(weights)}"
+        )
+    if not (np.isfinite(shares).all() and shares.min() >= 0 and shares.any()):
+        raise ValueError(
+            f"weights must be finite, 0 or more, and not all 0, unlike {reprlib.repr(weights)}"
+        )
+    totals = np.cumsum(shares.astype(np.float64) / shares.max())
+    return np.stack([numbers, (totals / totals[-1] * 2**53).astype(np.int64)])

@@ -47,7 +47,8 @@ class State(Protocol):
     stall: Small
     best_score: Small
     end: Small
-    fresh: Small  # no move has been made yet
+    fresh: Annotated[int, np.int16]  # no move has been made yet
+    game: Annotated[int, np.int16]  # in a batch of several games, the number of its `Rules`
 
     seen_index: Annotated[Array, np.uint8, (256,)]  # by a key's top byte: its place in `seen`
 
@@ -218,6 +219,13 @@ class Rules(Protocol):
     action_of: Annotated[Array, np.int16, (2, PLACE + 64, PLACE + 64)]
 
 
+class Placing(Protocol):
+    """Where a game's piles go in observations that it may share with other games."""
+
+    card_rows: int  # of "cards"
+    row: PerPile  # of "piles"
+
+
 class MoveList(Protocol):
     """The first `count` of `items` are moves."""
 
@@ -259,6 +267,7 @@ class Fields:
 
 STATE = dtype_of(State)
 RULES = dtype_of(Rules)
+PLACING = dtype_of(Placing)
 
 OFFSETS = {name: field[1] for name, field in (STATE.fields or {}).items()}
 TABLE_START = OFFSETS["shuffle_seed"]

@@ -28,10 +28,10 @@ def _pool(process: int) -> ThreadPoolExecutor:
 
 
 def run_in_shares(
-    kernel: Callable[..., None], arguments: tuple[Any, ...], rows: int, threads: int
+    kernel: Callable[..., object], arguments: tuple[Any, ...], rows: int, threads: int
 ) -> None:
     """Call `kernel(*arguments, start, stop)` on equal shares of the rows."""
-    if threads == 1:
+    if threads == 1 or rows < threads:
         kernel(*arguments, 0, rows)
         return
     bounds = [rows * share // threads for share in range(threads + 1)]

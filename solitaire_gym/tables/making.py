@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -14,6 +14,7 @@ from solitaire_gym.model.records import Array, rules_of
 from solitaire_gym.model.zones import Layout
 from solitaire_gym.rules import Game
 from solitaire_gym.support.checks import plain, suggestion
+from solitaire_gym.tables import as_data
 from solitaire_gym.tables.declaration import check_declaration
 from solitaire_gym.tables.filling import fill_rules
 from solitaire_gym.tables.options import OPTIONS, accepted_options, with_options
@@ -52,6 +53,23 @@ class Tables:
 
     def __deepcopy__(self, memo: object) -> "Tables":
         return self
+
+    @property
+    def card_codes(self) -> Array:
+        """The code of the card in each row of "cards"."""
+        return self.rules[0]["names"][: self.game.pack.size]
+
+    @cached_property
+    def action_table(self) -> Array:
+        """A record for each action: `kind`, `source_card`, `source_pile`, `target_card` and
+        `target_pile`. Cards are rows of "cards" and piles are rows of "piles"; -1 names none."""
+        return as_data.action_table(rules_of(self.rules))
+
+    @cached_property
+    def relations(self) -> Array:
+        """Booleans of shape (3, cards, cards): `[k, a, b]` says whether card `a` may build on,
+        follow on a foundation, or pair with card `b`, for `k` as in `constants.RELATIONS`."""
+        return as_data.relations(rules_of(self.rules))
 
     def but(self, **settings: Any) -> "Tables":
         """The same game with some `Settings` changed, as in `tables.but(prune=False)`."""

@@ -155,7 +155,9 @@ def test_in_every_game_a_move_can_be_typed_as_it_is_described():
             described = game.state.describe(action)
             piles = re.findall(rf"({'|'.join(letters)}) (\d+)|the (waste|stock)", described)
             typed = " ".join(talon or letters[word] + number for word, number, talon in piles)
-            if len(piles) == 2 and game.name != "Clock":  # Its one cell is called the hand.
+            if (
+                len(piles) == 2 and game.state.tables.game.name != "Clock"
+            ):  # Its one cell is called the hand.
                 assert action in matching_actions(game.state, typed), (game.name, typed)
             game.play(action)
 

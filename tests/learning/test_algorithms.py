@@ -12,7 +12,7 @@ import solitaire_agents
 from solitaire_agents.policy.file import Policy, tensor_shapes
 from solitaire_agents.policy.network import compile_network, logits_and_values
 from solitaire_agents.training import Config, MoveA2C, MoveDQN, MovePolicy, MovePPO
-from solitaire_agents.training.game_mix import GameMix
+from solitaire_agents.training.environment import TrainingEnv
 from solitaire_agents.training.network import MoveNetwork, Positions
 from solitaire_agents.training.packing import pack, take
 from solitaire_gym import SolitaireEnv, SolitaireVectorEnv
@@ -35,7 +35,7 @@ def tensors(batch):
 
 
 def mixed_batch():
-    env = GameMix(Config(["Klondike", "Spider", "Pyramid"]).tables(), 12)
+    env = TrainingEnv(Config(["Klondike", "Spider", "Pyramid"]).tables(), 12)
     env.seed(0)
     return env.reset()
 
@@ -80,7 +80,7 @@ def test_a_batch_has_the_gradient_of_its_positions_taken_singly():
 
 def test_shaping_pays_for_progress_and_the_value_gives_it_back():
     games = Config(["Spider", "Klondike"]).tables()
-    shaped, plain = GameMix(games, 8, shaping=True), GameMix(games, 8)
+    shaped, plain = TrainingEnv(games, 8, shaping=True), TrainingEnv(games, 8)
     for env in (shaped, plain):
         env.seed(0)
         first = batch = env.reset()

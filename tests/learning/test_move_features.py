@@ -53,10 +53,10 @@ def test_rows_follow_the_mask_and_owe_nothing_to_hidden_cards(game):
             observations["actions"][allowed].tolist() == info["action_mask"].nonzero()[1].tolist()
         )
         assert not observations["moves"][~allowed].any()
-        packed = observe_packed(env.tables, env.batch.records)
+        packed = observe_packed(env.roster, env.batch.records)
         assert np.array_equal(packed["moves"], observations["moves"][allowed])
         assert np.array_equal(packed["counts"], allowed.sum(1))
-        shuffled = observe_moves(env.tables, env.batch.state(0).resampled(step).records)
+        shuffled = observe_moves(env.roster, env.batch.state(0).resampled(step).records)
         assert all(np.array_equal(shuffled[key][0], observations[key][0]) for key in shuffled)
 
 
@@ -67,7 +67,7 @@ def test_rows_follow_the_mask_and_owe_nothing_to_hidden_cards(game):
 def test_observing_leaves_the_games_alone(game, keywords):
     for env, observations, _ in random_play(game, **keywords):
         before = env.batch.records.tobytes()
-        again = observe_moves(env.tables, env.batch.records)
+        again = observe_moves(env.roster, env.batch.records)
         assert env.batch.records.tobytes() == before
         assert all(np.array_equal(again[key], observations[key]) for key in again)
 

@@ -13,7 +13,7 @@ from solitaire_agents.cli import main
 from solitaire_agents.policy.file import Policy
 from solitaire_agents.training import Config, resume, train
 from solitaire_agents.training.config import config_from, read_settings
-from solitaire_agents.training.game_mix import GameMix
+from solitaire_agents.training.environment import TrainingEnv
 from solitaire_agents.training.run_folder import load_run
 from solitaire_agents.training.supervisor import Supervisor
 from solitaire_gym import FIRST_TRAINING_DEAL, SolitaireEnv
@@ -117,13 +117,13 @@ def test_an_interrupted_run_goes_on_from_its_checkpoint(algo, ending, kept, monk
 
 def test_training_and_its_evaluation_keep_to_their_own_deals(monkeypatch):
     listed, trained, evaluated = [FIRST_TRAINING_DEAL + 1, FIRST_TRAINING_DEAL + 3], set(), set()
-    observe = GameMix._observe
+    observe = TrainingEnv.observe
     agent = solitaire_agents.policy.agent.PolicyAgent
     play = agent.play_deals
     monkeypatch.setattr(
-        GameMix,
-        "_observe",
-        lambda env: trained.update(env.batches[0].records["deal"]) or observe(env),
+        TrainingEnv,
+        "observe",
+        lambda env, states: trained.update(states.records["deal"]) or observe(env, states),
     )
     monkeypatch.setattr(
         agent, "play_deals", lambda a, deals: evaluated.update(deals) or play(a, deals)

@@ -8,8 +8,6 @@ from collections.abc import Iterable
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
-from solitaire_gym import make_tables
-
 if TYPE_CHECKING:
     from solitaire_gym import Game
 
@@ -80,7 +78,7 @@ def parse_keywords(assignments: Iterable[str]) -> dict[str, Any]:
 
 def game_and_keywords(args: argparse.Namespace) -> tuple["Game", dict[str, Any]]:
     """The named game, as registered, and the `-o` keywords, which have been checked against it."""
-    from solitaire_gym import find_game
+    from solitaire_gym import find_game, make_tables
 
     game, keywords = find_game(args.game), parse_keywords(args.options)
     make_tables(game, **keywords)

@@ -4,7 +4,6 @@ import argparse
 import textwrap
 
 from solitaire_agents.cli import common
-from solitaire_gym import make_tables
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -13,7 +12,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from solitaire_gym import accepted_options, env_id
+    from solitaire_gym import accepted_options, env_id, make_tables
     from solitaire_gym.rule_text import rule_text
 
     game, keywords = common.game_and_keywords(args)

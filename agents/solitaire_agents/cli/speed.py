@@ -6,7 +6,6 @@ from statistics import median
 from typing import TYPE_CHECKING
 
 from solitaire_agents.cli import common
-from solitaire_gym import make_tables
 
 if TYPE_CHECKING:
     from solitaire_agents.speed.measuring import Figure
@@ -40,7 +39,7 @@ def _line(figure: "Figure") -> str:
 
 def run(args: argparse.Namespace) -> None:
     from solitaire_agents.speed.measuring import YARDSTICK, measure
-    from solitaire_gym import all_games, find_game
+    from solitaire_gym import all_games, find_game, make_tables
     from solitaire_gym.support.checks import whole_number
 
     games = all_games() if args.games == ["all"] else [find_game(name) for name in args.games]

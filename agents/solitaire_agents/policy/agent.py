@@ -1,12 +1,14 @@
 """The "policy" agent: a trained network's first choice, with no search."""
 
 import os
+from dataclasses import dataclass
 
 from solitaire_agents.policy.file import Policy
 from solitaire_agents.policy.network import compile_network, logits_and_values
+from solitaire_agents.policy.pile_network import PileReader
 from solitaire_agents.policy.scoring import ScoringAgent
 from solitaire_agents.policy.shipped import shipped_name, shipped_policies, trained_tables
-from solitaire_gym import Array, Tables
+from solitaire_gym import Array, States, Tables
 from solitaire_gym.support.checks import flag
 
 Source = str | os.PathLike[str] | Policy | None
@@ -30,6 +32,17 @@ def policy_for(tables: Tables, path: Source = None, transfer: bool = False) -> P
     return policy
 
 
+@dataclass(frozen=True)
+class _ReadsMoves:
+    network: Array
+
+    def observe(self, states: States) -> dict[str, Array]:
+        return states.packed_moves()
+
+    def logits_and_values(self, packed: dict[str, Array]) -> tuple[Array, Array]:
+        return logits_and_values(self.network, packed)
+
+
 class PolicyAgent(ScoringAgent):
     """Plays the policy at `path`, or else the shipped one for the game.
 
@@ -41,7 +54,14 @@ class PolicyAgent(ScoringAgent):
     ) -> None:
         super().__init__(tables, seed)
         self.policy = policy_for(tables, path, transfer)
-        self.network = compile_network(self.policy, tables)
+        self._reads: _ReadsMoves | PileReader
+        if self.policy.observation == "moves":
+            self._reads = _ReadsMoves(compile_network(self.policy, tables))
+        else:
+            self._reads = PileReader(self.policy, tables)
+
+    def observe(self, states: States) -> dict[str, Array]:
+        return self._reads.observe(states)
 
     def scores(self, packed: dict[str, Array]) -> Array:
-        return logits_and_values(self.network, packed)[0]
+        return self._reads.logits_and_values(packed)[0]

@@ -12,23 +12,37 @@ import numpy as np
 import safetensors
 import safetensors.numpy
 
+from solitaire_agents.policy import graph_layout
 from solitaire_gym import Array
 from solitaire_gym.features import layout
+from solitaire_gym.support.checks import one_of
 from solitaire_gym.support.storage import write_atomically
 
 VERSION = 1
+OBSERVATIONS = ("moves", "piles", "cards")
 MAX_WIDTH = 512
 MAX_BYTES = 64 * 2**20
 _ZIP_MARK = b"PK\x03\x04"
-_FEATURES = {
+_MOVE_INPUTS = {
     "version": layout.VERSION,
     "move": list(layout.MOVE_FEATURES),
     "summary": list(layout.SUMMARY_FEATURES),
 }
+_PILE_INPUTS = {
+    "version": graph_layout.VERSION,
+    "card": list(graph_layout.CARD),
+    "action": [*graph_layout.ACTION, *graph_layout.ACTION_BAGS],
+    "summary": [*graph_layout.SUMMARY, *graph_layout.POOLS],
+}
 
 
-def tensor_shapes(width: int) -> dict[str, tuple[int, ...]]:
-    """The network's weights, named and shaped as in `training.network.MoveNetwork`."""
+def tensor_shapes(width: int, observation: str = "moves") -> dict[str, tuple[int, ...]]:
+    """The weights of `training.network.MoveNetwork`, or of the network that reads the piles."""
+    if observation != "moves":
+        shapes: dict[str, tuple[int, ...]] = {}
+        for name, shape in graph_layout.layer_shapes(width).items():
+            shapes |= {f"{name}.weight": shape, f"{name}.bias": shape[:1]}
+        return shapes
     return {
         "embed.weight": (width, layout.ROW_SIZE),
         "embed.bias": (width,),
@@ -56,9 +70,9 @@ def _checksum(tensors: Mapping[str, Array], metadata: Mapping[str, str]) -> str:
 
 
 def write_tensors(
-    path: Path, kind: str, tensors: Mapping[str, Array], facts: Mapping[str, Any]
+    path: Path, kind: str, tensors: Mapping[str, Array], facts: Mapping[str, Any], observation: str
 ) -> None:
-    facts = {"features": _FEATURES, **facts}
+    facts = {"features": _MOVE_INPUTS if observation == "moves" else _PILE_INPUTS, **facts}
     metadata = {name: json.dumps(value, default=np.generic.item) for name, value in facts.items()}
     metadata |= {"format": f"solitaire-gym {kind}", "version": str(VERSION)}
     arrays = {name: np.asarray(tensor, order="C") for name, tensor in tensors.items()}
@@ -92,7 +106,7 @@ def read_tensors(path: Path, kind: str) -> tuple[dict[str, Array], dict[str, Any
         raise ValueError(
             f"{path} is a {kind} of version {facts.get('version')}; this release reads {VERSION}."
         )
-    if facts.get("features") != _FEATURES:
+    if facts.get("features") not in (_MOVE_INPUTS, _PILE_INPUTS):
         raise ValueError(f"{path} was trained on other features than this release computes.")
     if checksum not in (None, _checksum(tensors, metadata)):
         raise ValueError(f"{path} is damaged: its contents do not match its checksum.")
@@ -104,7 +118,7 @@ def read_tensors(path: Path, kind: str) -> tuple[dict[str, Array], dict[str, Any
 
 @dataclass(frozen=True, eq=False)
 class Policy:
-    """A move-scoring network, and what it was trained on."""
+    """A trained network, and what it was trained on."""
 
     tensors: Mapping[str, Array] = field(repr=False)
     games: tuple[str, ...]
@@ -115,8 +129,10 @@ class Policy:
     def __post_init__(self) -> None:
         shapes = {name: tensor.shape for name, tensor in self.tensors.items()}
         (width, *_) = shapes.get("embed.bias") or (0,)
-        if not 0 < width <= MAX_WIDTH or shapes != tensor_shapes(width):
-            raise ValueError("its tensors are not those of a move-scoring network")
+        if not 0 < width <= MAX_WIDTH or shapes != tensor_shapes(width, self.observation):
+            raise ValueError(
+                f'its tensors are not those of a network that reads "{self.observation}"'
+            )
         for name, tensor in self.tensors.items():
             if not is_sound(tensor):
                 raise ValueError(f"its tensor {name} holds values that are not sound weights")
@@ -125,9 +141,14 @@ class Policy:
     def width(self) -> int:
         return len(self.tensors["embed.bias"])
 
+    @property
+    def observation(self) -> str:
+        """What it reads: "moves", "piles" or "cards"."""
+        return one_of("observation", self.keywords.get("observation", "moves"), OBSERVATIONS)
+
     def save(self, path: str | os.PathLike[str]) -> None:
         facts = {"games": self.games, "keywords": self.keywords, "training": self.training}
-        write_tensors(Path(path), "policy", self.tensors, facts)
+        write_tensors(Path(path), "policy", self.tensors, facts, self.observation)
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> "Policy":

@@ -53,6 +53,8 @@ def compile_network(policy: Policy, tables: Tables) -> Array:
     A network that was paid for progress predicts only the progress still to come, so that made
     already is added to its value. Otherwise a search would prefer positions with more left to do.
     """
+    if policy.observation != "moves":
+        raise ValueError(f'This needs a policy that reads "moves", not "{policy.observation}".')
     w, padded = policy.width, -(-policy.width // BLOCK) * BLOCK
     t = {name: tensor.astype(np.float32) for name, tensor in policy.tensors.items()}
 
@@ -183,7 +185,7 @@ def _forward_many(
 
 
 def logits_and_values(network: Array, packed: dict[str, Array]) -> tuple[Array, Array]:
-    """For the rows and the positions of `features.observing.observe_packed`."""
+    """For the rows and the positions of `States.packed_moves`."""
     rows, counts = packed["moves"], packed["counts"]
     embedded = np.empty((max(counts.tolist()), int(network[_WIDTH])), np.float32)
     logits = np.empty(len(rows), np.float32)

@@ -6,10 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from solitaire_gym import Array, Tables, View, deal_set
+from solitaire_gym import Array, States, Tables, View
 from solitaire_gym.constants import WON
-from solitaire_gym.core.batch import Batch
-from solitaire_gym.features.observing import observe_packed
 from solitaire_gym.kernels import entry, mix
 
 _GAMES_AT_ONCE = 1024
@@ -39,41 +37,35 @@ class ScoringAgent(ABC):
     def __init__(self, tables: Tables, seed: int = 0) -> None:
         self.tables, self.seed = tables, seed
 
+    def observe(self, states: States) -> dict[str, Array]:
+        """With the allowed "actions" of each game in turn, and their "counts"."""
+        return states.packed_moves()
+
     @abstractmethod
     def scores(self, packed: dict[str, Array]) -> Array:
-        """A float32 for each row of `features.observing.observe_packed`."""
+        """A float32 for each of the actions that `observe` lists."""
 
     def act(self, view: View) -> int:
-        packed = observe_packed(view.tables, view.records)
+        states = States.of([view])
+        packed = self.observe(states)
         if not len(packed["actions"]):
             raise ValueError("The game is over.")
-        return int(self._choose(view.records, packed)[0])
+        return int(self._choose(states, packed)[0])
 
-    def _choose(self, records: Array, packed: dict[str, Array]) -> Array:
+    def _choose(self, states: States, packed: dict[str, Array]) -> Array:
         scores = self.scores(packed)
-        return _best_actions(records, packed["counts"], packed["actions"], scores, self.seed)
+        return _best_actions(states.records, packed["counts"], packed["actions"], scores, self.seed)
 
     def play_deals(self, deals: Sequence[int]) -> Outcomes:
         """Play each deal as `act` would, many at a time, which is several times faster."""
         outcomes = Outcomes(np.zeros(len(deals), bool), np.zeros(len(deals), np.int64))
         for start in range(0, len(deals), _GAMES_AT_ONCE):
-            share = slice(start, start + _GAMES_AT_ONCE)
-            self._play(deals[share], Outcomes(outcomes.won[share], outcomes.scores[share]))
+            states = States.dealt(self.tables, deals[start : start + _GAMES_AT_ONCE])
+            places = start + np.arange(len(states))
+            while len(states):
+                _, ends = states.step(self._choose(states, self.observe(states)))
+                # Finished games wait until enough of them are worth a copy of the others.
+                if np.count_nonzero(ends) * 8 > len(states):
+                    outcomes.won[places], outcomes.scores[places] = ends == WON, states.scores
+                    states, places = states[ends == 0], places[ends == 0]
         return outcomes
-
-    def _play(self, deals: Sequence[int], outcomes: Outcomes) -> None:
-        batch = Batch(self.tables, len(deals), None, 1)
-        batch.reset(starts=deal_set(deals))
-        places, running = np.arange(len(deals)), np.ones(len(deals), bool)
-        while running.any():
-            # A finished game is dealt anew and ignored, until enough are to be worth dropping.
-            if running.mean() < 0.75:
-                records, places = batch.records[running], places[running]
-                batch, running = Batch(self.tables, len(places), None, 1), running[running]
-                batch.records, batch.started = records, True
-            actions = self._choose(batch.records, observe_packed(self.tables, batch.records))
-            step = batch.step(actions, autoreset=True)
-            ended = running & (step.ends != 0)
-            outcomes.won[places[ended]] = step.ends[ended] == WON
-            outcomes.scores[places[ended]] = step.scores[ended]
-            running &= ~ended

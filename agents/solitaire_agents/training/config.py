@@ -61,7 +61,6 @@ _AT_MOST_ONE = {
     "exploration_final_eps",
 }
 _MAY_BE_ZERO = {"gamma", "gae_lambda", "ent_coef", "vf_coef", "exploration_final_eps"}
-_SET_BY_TRAINING = ("observation", "mask_in_observation")
 _LIMITS = ("redeals", "stall_limit", "step_limit")
 _MAX_CONFIG_BYTES = 2**24
 
@@ -137,10 +136,14 @@ class Config:
         self._check_hyperparameters()
         if not isinstance(self.keywords, Mapping):
             raise ValueError(f"keywords must be a table, not {reprlib.repr(self.keywords)}")
-        for name in _SET_BY_TRAINING:
-            if name in self.keywords:
-                raise ValueError(f'Training always observes "moves": leave out {name}.')
+        if "mask_in_observation" in self.keywords:
+            raise ValueError("Training passes the mask itself: leave out mask_in_observation.")
         self.tables()
+
+    @property
+    def observation(self) -> str:
+        """What the network reads."""
+        return self.keywords.get("observation", "moves")
 
     def _check_hyperparameters(self) -> None:
         defaults = HYPERPARAMETERS[self.algo]
@@ -182,9 +185,8 @@ class Config:
             games.append(self._tables(tables.game.name, keywords))
         return games
 
-    @staticmethod
-    def _tables(name: str, keywords: Mapping[str, Any]) -> Tables:
-        return make_tables(name, **keywords)
+    def _tables(self, name: str, keywords: Mapping[str, Any]) -> Tables:
+        return make_tables(name, **{**keywords, "observation": self.observation})
 
 
 def config_from(values: Mapping[str, Any]) -> Config:

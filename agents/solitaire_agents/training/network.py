@@ -27,23 +27,26 @@ _WIDEST_BEFORE_BFLOAT16 = 256
 
 
 class Positions:
-    """A batch of "moves" observations, padded or packed, as tensors without padding."""
+    """The allowed actions of a batch that is packed, or of padded "moves", as rows of tensors."""
 
     def __init__(self, observations: Mapping[str, Tensor]) -> None:
-        self.summary = observations["summary"]
-        self.rows, self.actions = observations["moves"], observations["actions"].long()
-        if "counts" in observations:
-            self.counts = observations["counts"]
-        else:
-            allowed = self.actions >= 0
-            self.rows, self.actions, self.counts = (
-                self.rows[allowed],
-                self.actions[allowed],
-                allowed.sum(1),
-            )
+        if "counts" not in observations:
+            allowed = observations["actions"] >= 0
+            rows = {key: observations[key][allowed] for key in ("moves", "actions")}
+            observations = {**observations, **rows, "counts": allowed.sum(1)}
+        self.observations = observations
+        self.actions, self.counts = observations["actions"].long(), observations["counts"]
         self.size = len(self.counts)
         self.starts = self.counts.cumsum(0) - self.counts
-        self.owners = torch.repeat_interleave(self.counts, output_size=len(self.rows))
+        self.owners = torch.repeat_interleave(self.counts, output_size=len(self.actions))
+
+    @property
+    def rows(self) -> Tensor:
+        return self.observations["moves"]
+
+    @property
+    def summary(self) -> Tensor:
+        return self.observations["summary"]
 
     def sum(self, values: Tensor) -> Tensor:
         """Of one number for each row, by position."""

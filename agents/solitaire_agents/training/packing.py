@@ -1,10 +1,11 @@
-"""Batches of "moves" observations without their padding, in NumPy.
+"""Batches of observations without their padding, in NumPy.
 
 A packed batch has the "moves" and "actions" of all its positions one after another, and "counts"
-and a "summary" for each position.
+and a "summary" for each position. One for the pile network has a "table" and a "game" for each
+position, in place of "moves" and "summary".
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 import numpy as np
 
@@ -28,23 +29,13 @@ def pack(observations: Mapping[str, Array]) -> Packed:
     }
 
 
-def join(batches: Sequence[Packed]) -> Packed:
-    if len(batches) == 1:
-        return batches[0]
-    return {key: np.concatenate([batch[key] for batch in batches]) for key in batches[0]}
-
-
 def take(batch: Packed, positions: Array, ends: Array | None = None) -> Packed:
     """`ends` is the running total of the batch's counts, if that is at hand."""
     counts = batch["counts"][positions]
     shifts = (batch["counts"].cumsum() if ends is None else ends)[positions] - counts.cumsum()
     rows = np.arange(counts.sum()) + shifts.repeat(counts)
-    return {
-        "actions": batch["actions"][rows],
-        "counts": counts,
-        "moves": batch["moves"].take(rows, axis=0),
-        "summary": batch["summary"].take(positions, axis=0),
-    }
+    keys = [key for key in batch if key != "ends"]
+    return {key: batch[key].take(rows if key in _BY_ROW else positions, axis=0) for key in keys}
 
 
 class Store:

@@ -13,14 +13,15 @@ from torch.nn.functional import pad
 from solitaire_agents.policy.file import MAX_WIDTH
 from solitaire_agents.training.muon import Muon
 from solitaire_agents.training.network import MoveNetwork, Positions
-from solitaire_gym import Array
+from solitaire_agents.training.pile_network import PileNetwork
+from solitaire_gym import Array, Roster
 from solitaire_gym.support.checks import whole_number
 
 _MASKED = -1e9  # Finite, since DQN's target multiplies it by zero at an ending.
 
 
 class _ReadsMoves(BasePolicy):
-    network: MoveNetwork
+    network: MoveNetwork | PileNetwork
 
     def __init__(
         self,
@@ -30,8 +31,9 @@ class _ReadsMoves(BasePolicy):
         mixed_precision: bool = True,
         optimizer_class: type[torch.optim.Optimizer] = Muon,
         optimizer_kwargs: dict[str, Any] | None = None,
+        roster: Roster | None = None,
     ) -> None:
-        if not (isinstance(observation_space, spaces.Dict) and "moves" in observation_space.spaces):
+        if not (roster or "moves" in getattr(observation_space, "spaces", ())):
             raise ValueError(
                 f'{type(self).__name__} needs an environment made with observation="moves", '
                 "and without mask_in_observation: the moves are the mask."
@@ -43,7 +45,13 @@ class _ReadsMoves(BasePolicy):
             optimizer_kwargs=optimizer_kwargs,
         )
         self.width = whole_number("width", width, 1, MAX_WIDTH)
-        self.mixed_precision = mixed_precision
+        self.mixed_precision, self.roster = mixed_precision, roster
+
+    def _new_network(self) -> MoveNetwork | PileNetwork:
+        """With a roster, it reads the packed tables of those games."""
+        if self.roster:
+            return PileNetwork(self.roster, self.width, self.mixed_precision)
+        return MoveNetwork(self.width, self.mixed_precision)
 
     def _build_optimizer(self, lr_schedule: Schedule) -> None:
         options = {"lr": lr_schedule(1), **self.optimizer_kwargs}
@@ -56,10 +64,11 @@ class _ReadsMoves(BasePolicy):
             "lr_schedule": self._dummy_schedule,
             "width": self.width,
             "mixed_precision": self.mixed_precision,
+            "roster": self.roster,
         }
 
     def obs_to_tensor(self, observation: Any) -> tuple[dict[str, Tensor], bool]:
-        batched = observation["summary"].ndim == 2
+        batched = "counts" in observation or observation["summary"].ndim == 2
         return {
             key: torch.as_tensor(array if batched else np.asarray(array)[None], device=self.device)
             for key, array in observation.items()
@@ -85,7 +94,7 @@ class MovePolicy(_ReadsMoves):
         **options: Any,
     ) -> None:
         super().__init__(observation_space, action_space, **options)
-        self.network = MoveNetwork(self.width, self.mixed_precision)
+        self.network = self._new_network()
         self._build_optimizer(lr_schedule)
 
     def forward(self, obs: Any, deterministic: bool = False) -> tuple[Tensor, Tensor, Tensor]:
@@ -116,7 +125,7 @@ class MovePolicy(_ReadsMoves):
 class _QValues(torch.nn.Module):
     """A duelling head: the position's value, plus a move's logit less the mean logit."""
 
-    def __init__(self, network: MoveNetwork, actions: int) -> None:
+    def __init__(self, network: MoveNetwork | PileNetwork, actions: int) -> None:
         super().__init__()
         self.network, self.actions = network, actions
 
@@ -141,11 +150,9 @@ class MoveQPolicy(_ReadsMoves):
         **options: Any,
     ) -> None:
         super().__init__(observation_space, action_space, **options)
-        self.network = MoveNetwork(self.width, self.mixed_precision)
+        self.network = self._new_network()
         self.q_net = _QValues(self.network, int(action_space.n))
-        self.q_net_target = _QValues(
-            MoveNetwork(self.width, self.mixed_precision), int(action_space.n)
-        )
+        self.q_net_target = _QValues(self._new_network(), int(action_space.n))
         self.q_net_target.load_state_dict(self.q_net.state_dict())
         self._build_optimizer(lr_schedule)
 

@@ -61,7 +61,7 @@ class Run:
         training = {
             "algo": config.algo,
             "seed": config.seed,
-            "shaping": config.shaping,
+            "shaping": config.shaping and config.observation == "moves",
             "start_from": config.start_from,
             "steps": self.steps,
             "cpu_seconds": round(self.cpu_seconds, 1),
@@ -90,7 +90,7 @@ class Run:
         tensors |= {f"optimizer/{name}": array for name, array in self.optimizer.items()}
         if self.config.deals is not None:
             tensors["deals"] = np.asarray(self.config.deals, np.int64)
-        write_tensors(self.folder / CHECKPOINT, "checkpoint", tensors, facts)
+        write_tensors(self.folder / CHECKPOINT, "checkpoint", tensors, facts, config.observation)
         self.policy.save(self.folder / POLICY)
         summary = (
             json.dumps({"version": VERSION, **facts}, indent=2, default=np.generic.item) + "\n"

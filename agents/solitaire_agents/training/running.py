@@ -13,8 +13,8 @@ from solitaire_agents.policy.file import Policy
 from solitaire_agents.policy.shipped import shipped_policies
 from solitaire_agents.training.algorithms import ALGORITHMS, MoveAlgorithm
 from solitaire_agents.training.config import Config
+from solitaire_agents.training.environment import TrainingEnv
 from solitaire_agents.training.event_file import EventFile
-from solitaire_agents.training.game_mix import GameMix
 from solitaire_agents.training.run_folder import (
     CHECKPOINT,
     LOGS,
@@ -35,7 +35,7 @@ def train(
     run = Run(Path(folder), config)
     require_unused(run.folder)
     if config.start_from is not None:
-        run.weights = dict(_first_policy(config.start_from, config.width).tensors)
+        run.weights = dict(_first_policy(config.start_from, config).tensors)
     model = _model(run, device)
     run.weights = model.policy.weights()
     run.folder.mkdir(parents=True, exist_ok=True)
@@ -62,7 +62,7 @@ def resume(
         return run if run.share_done >= 1 else _learn(run, _model(run, device), progress)
 
 
-def _first_policy(source: str, width: int) -> Policy:
+def _first_policy(source: str, config: Config) -> Policy:
     shipped = shipped_policies()
     if source not in shipped and not Path(source).is_file():
         raise ValueError(
@@ -70,8 +70,9 @@ def _first_policy(source: str, width: int) -> Policy:
             f"not {source!r}"
         )
     policy = shipped.get(source) or Policy.load(source)
-    if policy.width != width:
-        raise ValueError(f"To start from {source}, width must be {policy.width}, not {width}.")
+    for name in ("observation", "width"):
+        if (theirs := getattr(policy, name)) != (ours := getattr(config, name)):
+            raise ValueError(f"To start from {source}, {name} must be {theirs}, not {ours}.")
     return policy
 
 
@@ -90,10 +91,12 @@ def _model(run: Run, device: str) -> MoveAlgorithm:
     config = run.config
     # SB3 gives environment i the seed plus i, so nearby seeds would share nearly all their deals.
     seed = int(np.random.SeedSequence([config.seed, run.steps]).generate_state(1)[0])
+    env = TrainingEnv(config.training_tables(), config.n_envs, config.deals, config.shaping)
+    network = {"width": config.width, "mixed_precision": config.mixed_precision}
     model = ALGORITHMS[config.algo](
         "MovePolicy",
-        GameMix(config.training_tables(), config.n_envs, config.deals, config.shaping),
-        policy_kwargs={"width": config.width, "mixed_precision": config.mixed_precision},
+        env,
+        policy_kwargs=network | ({} if config.observation == "moves" else {"roster": env.roster}),
         stats_window_size=1000,
         seed=seed,
         device=_checked_device(device),
