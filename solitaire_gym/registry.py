@@ -1,6 +1,7 @@
 """Games by name, and their Gymnasium ids."""
 
 import difflib
+import re
 from typing import Any
 
 import gymnasium as gym
@@ -13,6 +14,12 @@ NAMESPACE = "solitaire_gym"
 
 _games: dict[str, Game] = {}
 _by_spelling: dict[str, Game] = {}
+_by_speech: dict[str, Game] = {}
+
+_FILLERS = re.compile(r"^the|^(solitaire|patience)(?=.)|(?<=.)(solitaire|patience)+$")
+_NUMBERS = {"3": "three", "4": "four", "5": "five", "8": "eight", "10": "ten"}
+_NUMBERS |= {"14": "fourteen", "15": "fifteen", "40": "forty"}
+_USUAL_GAME = {"solitaire": "klondike", "patience": "klondike", "classic": "klondike"}
 
 
 def env_id(game: Game | str) -> str:
@@ -21,8 +28,13 @@ def env_id(game: Game | str) -> str:
 
 
 def _spelling(name: str) -> str:
-    name = name.strip().removeprefix(f"{NAMESPACE}/")
+    name = name.strip().removeprefix(f"{NAMESPACE}/").replace("&", "and")
     return "".join(filter(str.isalnum, name.casefold()))
+
+
+def _speech(spelling: str) -> str:
+    """What stays the same however a name is said: "The Clock", "Clock Patience"."""
+    return _FILLERS.sub("", re.sub(r"\d+", lambda n: _NUMBERS.get(n[0], n[0]), spelling))
 
 
 def _names(game: Game) -> tuple[str, ...]:
@@ -35,15 +47,17 @@ def all_games() -> tuple[Game, ...]:
 
 
 def find_game(name: Game | str) -> Game:
-    """The game with this name, alias or id, in any case or spacing."""
+    """The game with this name, alias or id, in any case or spacing, and with or without the word
+    "Solitaire" or "Patience"."""
     if isinstance(name, Game):
         return name
     spelling = _spelling(str(name)[:1000])
-    if spelling not in _by_spelling:
-        near = difflib.get_close_matches(spelling, _by_spelling, n=1)
-        hint = f" Did you mean {_by_spelling[near[0]].name!r}?" if near else ""
-        raise ValueError(f"There is no game {str(name)[:100]!r}.{hint}")
-    return _by_spelling[spelling]
+    speech = _speech(spelling)
+    if game := _by_spelling.get(spelling) or _by_speech.get(speech):
+        return game
+    near = difflib.get_close_matches(_USUAL_GAME.get(speech, speech), _by_speech, n=1)
+    hint = f" Did you mean {_by_speech[near[0]].name!r}?" if near else ""
+    raise ValueError(f"There is no game {str(name)[:100]!r}.{hint}")
 
 
 def make_tables(game: Game | str, /, **keywords: Any) -> Tables:
@@ -53,7 +67,9 @@ def make_tables(game: Game | str, /, **keywords: Any) -> Tables:
 
 def _add(game: Game, argument: Game | str) -> None:
     _games[game.name] = game
-    _by_spelling.update({_spelling(name): game for name in _names(game)})
+    for spelling in map(_spelling, _names(game)):
+        _by_spelling[spelling] = game
+        _by_speech.setdefault(_speech(spelling), game)
     gym.register(
         env_id(game),
         entry_point="solitaire_gym.env:SolitaireEnv",
