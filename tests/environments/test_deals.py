@@ -185,3 +185,19 @@ def test_microsoft_deals_match_the_original(game, number):
     env, cards = SolitaireEnv(game), _MICROSOFT_DEALS[number].split()
     env.reset(options={"microsoft_deal": number})
     assert env.position()["tableau"] == [" ".join(cards[pile::8]) for pile in range(8)]
+
+
+@pytest.mark.parametrize(
+    ("number", "first_pile"),
+    [
+        (2**31 - 1, "9S JH 7S 5S 5D 5C 7D"),
+        (2**31, "QH 3H 7D 4D TS QD 6D"),
+        (2**32 - 1, "JS QH TC 7S KC 3H QS"),
+        (2**32, "TS 3S KC 4H 9H 3H 4D"),
+        (2**33 - 1, "TC 8S 8C 6C 5H 5C 9C"),
+    ],
+)
+def test_freecell_pro_numbers_deal_as_in_pysol_cards(number, first_pile):
+    env = SolitaireEnv("FreeCell")
+    env.reset(options={"microsoft_deal": number})
+    assert env.position()["tableau"][0] == first_pile

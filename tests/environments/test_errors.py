@@ -19,7 +19,7 @@ _BAD_RESETS = [
     ({"options": {"deel": 1}}, "Did you mean 'deal'"),
     ({"options": {"deal": 1, "microsoft_deal": 1}}, "one option"),
     ({"options": {"microsoft_deal": 0}}, "microsoft_deal must be"),
-    ({"options": {"microsoft_deal": 2**31}}, "microsoft_deal must be"),
+    ({"options": {"microsoft_deal": 2**33}}, "microsoft_deal must be"),
     ({"options": {"position": {"tableau": ["AS"]}}, "seed": 3}, "tableau has 1 piles"),
     ({"options": "deal"}, "must be a dict"),
     ({"options": 7}, "must be a dict"),
