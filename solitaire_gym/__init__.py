@@ -19,6 +19,7 @@ from solitaire_gym.tables.making import Tables
 from solitaire_gym.tables.options import OPTIONS, accepted_options
 from solitaire_gym.tables.roster import Roster
 from solitaire_gym.tables.settings import Settings
+from solitaire_gym.tables.sources import source_versions
 
 if TYPE_CHECKING:
     from solitaire_gym.core.masks import sample_actions
@@ -58,6 +59,7 @@ __all__ = [
     "observation_space",
     "register",
     "sample_actions",
+    "source_versions",
 ]
 
 # These need Numba, which is slow to import.

@@ -150,6 +150,8 @@ class Tableau(Rule):
     adjust: Literal["kings sink", "distinct ranks", "aces out"] | None = None
     """What is done to the deal: in each pile the kings go to the bottom, or no rank is dealt
     twice; or the aces are taken away, leaving spaces."""
+    king_meets_ace: bool = True
+    """If false, neither is built on the other, whatever `wrap` and the base rank say."""
 
 
 def triangle(piles: int) -> tuple[int, ...]:
@@ -250,6 +252,8 @@ class Stock(Rule):
     """A space blocks the deal, unless the tableau has fewer cards than piles."""
     last_to_reserve: bool = False
     """The last cards go to the reserve places, with the deal that leaves only them."""
+    to_tableau: bool = True
+    """If false, cards of the waste and of an open stock only go out."""
 
 
 @dataclass(frozen=True)
@@ -258,6 +262,8 @@ class Redeal(Rule):
 
     how: Literal["shuffle", "shuffle into stock", "shuffle unplaced", "regroup"]
     times: int | None
+    strict: bool = False
+    """It is allowed only when no other move is."""
 
 
 @dataclass(frozen=True)
@@ -282,6 +288,8 @@ class Pairs(Rule):
     """The two must be neighbours in the grid, by a side or a corner."""
     covered: bool = False
     """A pyramid card may pair with its only cover."""
+    within_reserve: bool = True
+    """Two reserve cards may pair with each other."""
 
     def matches(self, rank: int, other: int) -> bool:
         if self.total is None or (self.courts and rank >= JACK):
@@ -358,6 +366,16 @@ Mechanic = (
 
 
 @dataclass(frozen=True)
+class Difference(Rule):
+    """A rule option by which a source's own game differs from the declared one."""
+
+    source: str
+    """A value of the keyword `source`."""
+    option: str
+    value: bool | int | str
+
+
+@dataclass(frozen=True)
 class Game(Rule):
     name: str
     pack: Pack = ONE_DECK
@@ -389,6 +407,7 @@ class Game(Rule):
     family: str = "custom"
     aliases: tuple[str, ...] = ()
     source: str = ""
+    differences: tuple[Difference, ...] = ()
     notes: tuple[str, ...] = ()
     """How we read any rule that the source leaves unclear."""
     parent: str | None = None
@@ -396,10 +415,10 @@ class Game(Rule):
     """It is not one of the 90 games that means are taken over."""
 
     def variant(self, name: str, **changes: Any) -> Self:
-        """A game that differs from this one only as stated. Aliases, notes and the version are not
-        inherited."""
-        fresh = {"aliases": (), "notes": (), "version": 0, "parent": self.name}
-        return self.but(**fresh | changes, name=name)
+        """A game that differs from this one only as stated. Aliases, the source with its
+        differences, notes and the version are not inherited."""
+        fresh = {"aliases": (), "source": "", "differences": (), "notes": (), "version": 0}
+        return self.but(**{**fresh, "parent": self.name, **changes}, name=name)
 
     @property
     def has_waste(self) -> bool:

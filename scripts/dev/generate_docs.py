@@ -18,7 +18,7 @@ import numpy as np
 from solitaire_gym import Game, Settings, SolitaireEnv, accepted_options, env_id
 from solitaire_gym.games import BUILT_IN
 from solitaire_gym.rendering.animation import save_gif, save_png
-from solitaire_gym.rule_text import rule_sections, summary
+from solitaire_gym.rule_text import rule_sections, source_differences, summary
 
 DOCS = Path(__file__).resolve().parents[2] / "docs"
 NOTICE = "<!-- Written by scripts/dev/generate_docs.py from the declarations. Do not edit. -->"
@@ -94,6 +94,9 @@ def game_page(game: Game) -> str:
         "## Source",
         f"The rules are those of {game.source}. PySolFC settles what is left unsaid.",
     ]
+    if differences := source_differences(game):
+        rows = ((f'`source="{source}"`', changes) for source, changes in differences.items())
+        parts.append(table(("For exactly its game", "This changes"), rows))
     if game.notes:
         parts += ["How we read them:", "\n".join(paragraph(note, "- ") for note in game.notes)]
     return "\n\n".join(parts) + "\n"

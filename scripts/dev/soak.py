@@ -48,7 +48,7 @@ OPTION_VALUES: dict[str, tuple[Any, ...]] = {
 }
 KEYWORD_VALUES: dict[str, tuple[Any, ...]] = {
     "thoughtful": (False, False, True),
-    "auto_play": (False, True),
+    "auto_play": (False, False, True, True, "all"),
     "stock_moves": ("direct", "click"),
     "prune": (True, True, False),
     "reward": ("score", "score", "win"),

@@ -2,6 +2,7 @@
 
 from solitaire_gym.constants import (
     AFTER_STOCK,
+    ALWAYS,
     BUTTONS,
     DEAL,
     DOWN,
@@ -50,7 +51,7 @@ from solitaire_gym.model.records import MoveList, Rules, State, wide
 def _offer_transfers(s: State, r: Rules, moves: MoveList) -> None:
     for word in range(r.words):
         singles = s.tops[word] | s.reach[word]
-        if r.worry_back and r.auto_play == WHEN_SAFE and auto_play_is_on(s, r):
+        if r.worry_back and r.auto_play in (WHEN_SAFE, ALWAYS) and auto_play_is_on(s, r):
             singles &= ~pinned_cards(s, r, word)
         movable = singles | s.groups[word]
         offer_founding(s, r, moves, word, singles)
@@ -70,7 +71,7 @@ def list_moves(s: State, r: Rules, moves: MoveList) -> None:
     offer_own_moves(s, r, moves)
     if r.deal_onto != NO_DEAL:
         offer_button(moves, DEAL, r.deal_action, may_deal(s, r))
-    if r.redeal != NO_REDEAL and s.redeals != 0:
+    if r.redeal != NO_REDEAL and s.redeals != 0 and not (r.strict_redeal and moves.count):
         offer_button(moves, REDEAL, r.redeal_action, may_redeal(s, r))
     if s.mercis:
         offer_mercis(s, r, moves)

@@ -155,10 +155,11 @@ def push_secret(s: State, r: Rules, pile: int, face: int) -> None:
 
 @routine
 def lay(s: State, r: Rules, pile: int, face: int, down: bool) -> None:
-    """Add a card from outside the table."""
+    """Add a card from outside the table: unseen if `down`. A card that lies face down but is known
+    has `DOWN` added to its face instead."""
     if down:
         push_secret(s, r, pile, face)
-    put(s, r, pile, DOWN if down else free_name(s, r, face))
+    put(s, r, pile, DOWN if down else face & DOWN | free_name(s, r, face & NAME_BITS))
 
 
 @routine

@@ -1,6 +1,6 @@
 """Canfield and its relatives: a small tableau fed from a waste, mostly with a base rank."""
 
-from solitaire_gym.games.sources import ALLGOOD, AS_SOLITAIRE, BOTH
+from solitaire_gym.games.sources import ALLGOOD, AS_SOLITAIRE, BOTH, in_allgood
 from solitaire_gym.rules import (
     ACE,
     ALL_BUT_TOP,
@@ -39,9 +39,7 @@ CANFIELD = Game(
     family="canfield",
     aliases=("Demon",),
     source=BOTH,
-    notes=(
-        'The sources differ on spaces once the reserve is gone. Allgood\'s is `spaces="waste"`.',
-    ),
+    differences=in_allgood(spaces="waste"),
 )
 
 DOUBLE_CANFIELD = CANFIELD.variant(
@@ -56,6 +54,7 @@ DOUBLE_CANFIELD = CANFIELD.variant(
 AMERICAN_TOAD = DOUBLE_CANFIELD.variant(
     "AmericanToad",
     tableau=_TABLEAU.but(deal=(1,) * 8, build=down(SAME_SUIT)),
+    source=ALLGOOD,
     notes=(
         "This is the source's version. The usual one has an open reserve of 20 and one redeal.",
     ),

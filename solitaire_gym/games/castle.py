@@ -1,6 +1,6 @@
 """Beleaguered Castle and its relatives: everything is face up, and cards move one at a time."""
 
-from solitaire_gym.games.sources import ALLGOOD, AS_SOLITAIRE, BOTH
+from solitaire_gym.games.sources import ALLGOOD, AS_SOLITAIRE, BOTH, in_allgood
 from solitaire_gym.rules import (
     ACE,
     ANY_SUIT,
@@ -42,12 +42,15 @@ STREETS_AND_ALLEYS = BELEAGUERED_CASTLE.variant(
 
 _FORTRESS = Tableau(spread(52, piles=10), build=up_or_down(SAME_SUIT), spaces="any")
 
-FORTRESS = STREETS_AND_ALLEYS.variant("Fortress", tableau=_FORTRESS)
+FORTRESS = STREETS_AND_ALLEYS.variant("Fortress", tableau=_FORTRESS, source=ALLGOOD)
 
 CHESSBOARD = FORTRESS.variant(
     "Chessboard",
     foundations=Foundations(in_suit(BASE_RANK), base="chosen"),
     tableau=_FORTRESS.but(wrap=True),
+    options=("king_meets_ace",),
+    source=ALLGOOD,
+    differences=in_allgood(king_meets_ace=False),
     notes=("The tableau wraps even before the base rank is chosen, as in PySolFC.",),
 )
 
@@ -60,7 +63,7 @@ BAKERS_DOZEN = STREETS_AND_ALLEYS.variant(
 )
 
 SPANISH_PATIENCE = STREETS_AND_ALLEYS.variant(
-    "SpanishPatience", tableau=_TABLEAU.but(deal=(4,) * 13), layout=None
+    "SpanishPatience", tableau=_TABLEAU.but(deal=(4,) * 13), layout=None, source=ALLGOOD
 )
 
 BISLEY = FORTRESS.variant(
@@ -68,6 +71,7 @@ BISLEY = FORTRESS.variant(
     foundations=Foundations(in_suit(ACE) + in_suit(KING, by=-1), prefill=True, starters=4),
     tableau=_FORTRESS.but(deal=(4,) * 12, spaces="none"),
     layout=None,
+    source=ALLGOOD,
 )
 
 GRANDFATHERS_CLOCK = BELEAGUERED_CASTLE.variant(

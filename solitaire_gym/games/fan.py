@@ -41,12 +41,14 @@ TREFOIL = LA_BELLE_LUCIE.variant(
     "Trefoil",
     foundations=Foundations(in_suit(ACE), prefill=True),
     tableau=_FANS.but(deal=(3,) * 16),
+    source=ALLGOOD,
 )
 
 THREE_SHUFFLES_AND_A_DRAW = LA_BELLE_LUCIE.variant(
     "ThreeShufflesAndADraw",
     mercis=1,
     aliases=("3 Shuffles and a Draw",),
+    source=ALLGOOD,
     notes=("The draw is a whole move, at any time, and the lifted card need not be playable.",),
 )
 

@@ -1,6 +1,6 @@
 """Forty Thieves and its relatives: two decks, and one pass through the stock."""
 
-from solitaire_gym.games.sources import ALLGOOD, AS_SOLITAIRE, BOTH
+from solitaire_gym.games.sources import ALLGOOD, AS_SOLITAIRE, BOTH, in_as_solitaire
 from solitaire_gym.rules import (
     ACE,
     ALTERNATE_COLORS,
@@ -36,7 +36,7 @@ MARIA_LUISA = FORTY_THIEVES.variant(
     "MariaLuisa", tableau=_TABLEAU.but(deal=(4,) * 9, build=down(ALTERNATE_COLORS)), source=ALLGOOD
 )
 
-BUSY_ACES = FORTY_THIEVES.variant("BusyAces", tableau=_TABLEAU.but(deal=(1,) * 12))
+BUSY_ACES = FORTY_THIEVES.variant("BusyAces", tableau=_TABLEAU.but(deal=(1,) * 12), source=BOTH)
 
 CONGRESS = FORTY_THIEVES.variant(
     "Congress",
@@ -47,13 +47,14 @@ CONGRESS = FORTY_THIEVES.variant(
     notes=("PySolFC swaps the names Congress and Parliament; we keep the source's.",),
 )
 
-PARLIAMENT = CONGRESS.variant("Parliament", foundations=_FOUNDATIONS)
+PARLIAMENT = CONGRESS.variant("Parliament", foundations=_FOUNDATIONS, source=ALLGOOD)
 
 DIPLOMAT = FORTY_THIEVES.variant(
     "Diplomat",
     tableau=_TABLEAU.but(deal=(4,) * 8, build=down(ANY_SUIT)),
+    options=("waste_to_tableau",),
     source=AS_SOLITAIRE,
-    notes=("The source does not say that the waste plays to the tableau; it does, as in PySolFC.",),
+    differences=in_as_solitaire(waste_to_tableau=False),
 )
 
 ALTERNATION = FORTY_THIEVES.variant(

@@ -1,6 +1,6 @@
 """Games in which nothing is built on the tableau: every decision serves the foundations."""
 
-from solitaire_gym.games.sources import ALLGOOD, AS_SOLITAIRE, BOTH
+from solitaire_gym.games.sources import ALLGOOD, AS_SOLITAIRE, BOTH, in_allgood
 from solitaire_gym.rules import (
     ACE,
     ALL_BUT_TOP,
@@ -34,7 +34,7 @@ SIR_TOMMY = Game(
     options=("prefill",),
     family="foundation",
     source=BOTH,
-    notes=("Allgood lays the aces out first: `prefill=True`.",),
+    differences=in_allgood(prefill=True),
 )
 
 CALCULATION = SIR_TOMMY.variant(
@@ -45,6 +45,7 @@ CALCULATION = SIR_TOMMY.variant(
         choice=True,
     ),
     options=(),
+    source=BOTH,
 )
 
 STRATEGY = SIR_TOMMY.variant(
@@ -68,6 +69,7 @@ AULD_LANG_SYNE = Game(
 ACQUAINTANCE = AULD_LANG_SYNE.variant(
     "Acquaintance",
     redeal=Redeal("shuffle into stock", times=2),
+    source=ALLGOOD,
     notes=("The source shuffles between passes, which PySolFC calls Scuffle.",),
 )
 
@@ -96,7 +98,7 @@ OSMOSIS = Game(
     source=ALLGOOD,
 )
 
-PEEK = OSMOSIS.variant("Peek", reserve=Reserve((4,) * 4))
+PEEK = OSMOSIS.variant("Peek", reserve=Reserve((4,) * 4), source=ALLGOOD)
 
 PRECEDENCE = Game(
     "Precedence",

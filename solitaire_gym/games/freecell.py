@@ -1,6 +1,6 @@
 """FreeCell and its relatives: everything is face up, and there is no stock."""
 
-from solitaire_gym.games.sources import ALLGOOD, BOTH
+from solitaire_gym.games.sources import ALLGOOD, BOTH, in_as_solitaire
 from solitaire_gym.rules import (
     ACE,
     ALTERNATE_COLORS,
@@ -33,7 +33,8 @@ BAKERS_GAME = FREE_CELL.variant(
     "BakersGame",
     tableau=_TABLEAU.but(build=down(SAME_SUIT)),
     aliases=("Baker's Game",),
-    notes=('The sources differ. AS-Solitaire\'s game is `piles=7, groups="single"`.',),
+    source=BOTH,
+    differences=in_as_solitaire(piles=7, groups="single"),
 )
 
 _KINGS_IN_SUIT = _TABLEAU.but(build=down(SAME_SUIT), spaces="kings")
@@ -44,6 +45,7 @@ EIGHT_OFF = BAKERS_GAME.variant(
     cells=Cells(8, dealt=4),
     options=("cells",),
     microsoft_deals=False,
+    source=BOTH,
     notes=("Four cells start full, as in PySolFC and Solvitaire.",),
 )
 
@@ -52,6 +54,7 @@ SEAHAVEN_TOWERS = EIGHT_OFF.variant(
     tableau=_KINGS_IN_SUIT.but(deal=(5,) * 10),
     cells=Cells(4, dealt=2, centered=True),
     aliases=("Sea Towers",),
+    source=BOTH,
 )
 
 CANISTER = Game(

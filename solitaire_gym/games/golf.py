@@ -1,6 +1,6 @@
 """Golf and its relatives: one foundation, which takes a card one rank above or below its top."""
 
-from solitaire_gym.games.sources import AS_SOLITAIRE, BOTH
+from solitaire_gym.games.sources import AS_SOLITAIRE, BOTH, in_allgood
 from solitaire_gym.rules import (
     ACE,
     ANY_RANK,
@@ -27,7 +27,7 @@ GOLF = Game(
     options=("dead_king",),
     family="golf",
     source=BOTH,
-    notes=("Allgood lets nothing be played on a king: `dead_king=True`.",),
+    differences=in_allgood(dead_king=True),
 )
 
 PYRAMID_GOLF = GOLF.variant(
@@ -44,6 +44,7 @@ BLACK_HOLE = PYRAMID_GOLF.variant(
     foundations=Foundations((_HOLE.but(start=ACE, suit="S"),), prefill=True, wrap=True),
     tableau=Tableau((3,) * 17),
     stock=None,
+    source=AS_SOLITAIRE,
     notes=("The ace of spades starts, as in PySolFC and Solvitaire.",),
 )
 

@@ -1,6 +1,13 @@
 """Klondike and its relatives: a stepped tableau, built down, and a stock."""
 
-from solitaire_gym.games.sources import ALLGOOD, AS_SOLITAIRE, BOTH
+from solitaire_gym.games.sources import (
+    ALLGOOD,
+    AS_SOLITAIRE,
+    BOTH,
+    in_allgood,
+    in_as_solitaire,
+    in_both,
+)
 from solitaire_gym.rules import (
     ACE,
     ALL_BUT_TOP,
@@ -33,10 +40,14 @@ KLONDIKE = Game(
     stock=Stock("waste", draw=3, redeals=UNLIMITED),
     family="klondike",
     source=BOTH,
+    differences=in_both(worry_back=False),
 )
 
 CLASSIC_KLONDIKE = KLONDIKE.variant(
-    "ClassicKlondike", stock=Stock("waste", draw=1, redeals=0), source=ALLGOOD
+    "ClassicKlondike",
+    stock=Stock("waste", draw=1, redeals=0),
+    source=ALLGOOD,
+    differences=in_allgood(worry_back=False),
 )
 
 DOUBLE_KLONDIKE = KLONDIKE.variant(
@@ -46,12 +57,14 @@ DOUBLE_KLONDIKE = KLONDIKE.variant(
     tableau=_TABLEAU.but(deal=triangle(9)),
     step_limit=2000,
     source=ALLGOOD,
+    differences=in_allgood(worry_back=False),
 )
 
 THUMB_AND_POUCH = CLASSIC_KLONDIKE.variant(
     "ThumbAndPouch",
     foundations=Foundations(in_suit(ACE)),
     tableau=_TABLEAU.but(build=down(OTHER_SUIT), spaces="any"),
+    source=ALLGOOD,
     notes=("Any card fills a space, as in PySolFC.",),
 )
 
@@ -76,7 +89,8 @@ EAST_HAVEN = KLONDIKE.variant(
     "EastHaven",
     tableau=_TABLEAU.but(deal=(3,) * 7, spaces="any"),
     stock=Stock("tableau"),
-    notes=('The sources differ on spaces. AS-Solitaire\'s game is `spaces="kings"`.',),
+    source=BOTH,
+    differences=in_both(worry_back=False) + in_as_solitaire(spaces="kings"),
 )
 
 AGNES_SOREL = KLONDIKE.variant(
@@ -96,6 +110,7 @@ AGNES_BERNAUER = AGNES_SOREL.variant(
     tableau=_TABLEAU.but(wrap=True),
     reserve=Reserve((1,) * 7),
     stock=Stock("reserve"),
+    source=ALLGOOD,
     notes=("Covered cards are hidden, as in AgnesSorel.",),
 )
 
@@ -114,6 +129,7 @@ KING_ALBERT = Game(
     stall_limit=200,
     family="klondike",
     source=BOTH,
+    differences=in_both(worry_back=False),
 )
 
 FLOWER_GARDEN = KING_ALBERT.variant(
@@ -121,6 +137,7 @@ FLOWER_GARDEN = KING_ALBERT.variant(
     tableau=Tableau((6,) * 6, build=down(ANY_SUIT), spaces="any"),
     reserve=Reserve((1,) * 16),
     source=AS_SOLITAIRE,
+    differences=in_as_solitaire(worry_back=False),
     notes=("Pile sizes and spaces follow PySolFC and Solvitaire.",),
 )
 

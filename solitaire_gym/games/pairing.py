@@ -1,6 +1,6 @@
 """Games in which cards are discarded, in pairs or alone."""
 
-from solitaire_gym.games.sources import ALLGOOD, AS_SOLITAIRE, BOTH
+from solitaire_gym.games.sources import ALLGOOD, AS_SOLITAIRE, BOTH, in_allgood, in_as_solitaire
 from solitaire_gym.rules import (
     ALL_BUT_TOP,
     Game,
@@ -22,10 +22,7 @@ PYRAMID = Game(
     options=("covered_pairs",),
     family="pairing",
     source=BOTH,
-    notes=(
-        "The default is the common game. Allgood's is `covered_pairs=True`.",
-        "AS-Solitaire's is `open_stock=False`.",
-    ),
+    differences=in_allgood(covered_pairs=True) + in_as_solitaire(open_stock=False),
 )
 
 FIVE_PILES = Game(
@@ -56,13 +53,16 @@ SIMPLE_PAIRS = Game(
     source=ALLGOOD,
 )
 
-BLOCK_TEN = SIMPLE_PAIRS.variant("BlockTen", mechanic=Pairs(total=10, courts=True), goal=48)
+BLOCK_TEN = SIMPLE_PAIRS.variant(
+    "BlockTen", mechanic=Pairs(total=10, courts=True), goal=48, source=ALLGOOD
+)
 
 MONTE_CARLO = SIMPLE_PAIRS.variant(
     "MonteCarlo",
     tableau=Tableau((1,) * 25, shape=Grid(columns=5)),
     stock=Stock("grid"),
     mechanic=Pairs(touching=True),
+    source=ALLGOOD,
 )
 
 NESTOR = Game(
@@ -71,7 +71,9 @@ NESTOR = Game(
     reserve=Reserve((1,) * 4),
     mechanic=Pairs(),
     family="pairing",
+    options=("reserve_pairs",),
     source=AS_SOLITAIRE,
+    differences=in_as_solitaire(reserve_pairs=False),
     notes=(
         "Piles are dealt one at a time, and a card that repeats a rank goes under the pack.",
         "If the last pile cannot be completed, the pack is shuffled again.",
@@ -82,6 +84,7 @@ DOUBLETS = SIMPLE_PAIRS.variant(
     "Doublets",
     tableau=Tableau((4,) * 12, hidden=ALL_BUT_TOP, auto_fill="stock"),
     aliases=("Double Trouble",),
+    source=ALLGOOD,
 )
 
 ACES_UP = Game(

@@ -1,6 +1,6 @@
 """Puzzles, and games that fit no other family."""
 
-from solitaire_gym.games.sources import ALLGOOD, AS_SOLITAIRE, BOTH
+from solitaire_gym.games.sources import ALLGOOD, AS_SOLITAIRE, BOTH, in_allgood
 from solitaire_gym.rules import (
     ANY_LOWER,
     EQUAL_RANK,
@@ -52,7 +52,9 @@ GAPS = Game(
     stall_limit=300,
     family="puzzle",
     aliases=("Montana",),
+    options=("strict_redeal",),
     source=BOTH,
+    differences=in_allgood(strict_redeal=True),
     notes=("The number of redeals is AS-Solitaire's; the place of the new gaps is Allgood's.",),
 )
 
@@ -124,5 +126,6 @@ FINDIT = MEMO.variant(
     pack=TWO_DECKS.but(apart=True),
     stock=Stock("nothing", open=True),
     mechanic=Memory(match="target", misses=80),
+    source=AS_SOLITAIRE,
     notes=("The grid is face down, or there would be nothing to solve. Observations forget.",),
 )

@@ -1,6 +1,6 @@
 """Spider and its relatives: cards leave play only as whole runs of a suit."""
 
-from solitaire_gym.games.sources import ALLGOOD, BOTH
+from solitaire_gym.games.sources import ALLGOOD, BOTH, in_allgood, in_as_solitaire, in_both
 from solitaire_gym.rules import (
     ALL_BUT_TOP,
     ANY_SUIT,
@@ -44,6 +44,8 @@ SPIDERETTE = SPIDER.variant(
     tableau=_TABLEAU.but(deal=triangle(7)),
     options=("strict_deal",),
     step_limit=1000,
+    source=BOTH,
+    differences=in_both(strict_deal=False),
 )
 
 WILL_O_THE_WISP = SPIDERETTE.variant(
@@ -51,6 +53,7 @@ WILL_O_THE_WISP = SPIDERETTE.variant(
     tableau=_TABLEAU.but(deal=(4,) * 7),
     options=("strict_deal", "depth"),
     source=ALLGOOD,
+    differences=in_allgood(strict_deal=False, groups="run"),
     notes=("The source deals piles of four; the usual game is `depth=3`.",),
 )
 
@@ -77,8 +80,5 @@ SCORPION = Game(
     options=("remove_runs",),
     family="spider",
     source=BOTH,
-    notes=(
-        "Allgood hides four cards a pile: `face_down=4`.",
-        "AS-Solitaire leaves finished runs on the table: `remove_runs=False`.",
-    ),
+    differences=in_allgood(face_down=4) + in_as_solitaire(remove_runs=False),
 )

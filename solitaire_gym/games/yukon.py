@@ -27,7 +27,10 @@ YUKON = Game(
 )
 
 RUSSIAN_SOLITAIRE = YUKON.variant(
-    "RussianSolitaire", tableau=_TABLEAU.but(build=down(SAME_SUIT)), aliases=("Russian", "Russians")
+    "RussianSolitaire",
+    tableau=_TABLEAU.but(build=down(SAME_SUIT)),
+    aliases=("Russian", "Russians"),
+    source=BOTH,
 )
 
 ALASKA = YUKON.variant("Alaska", tableau=_TABLEAU.but(build=up_or_down(SAME_SUIT)), source=ALLGOOD)

@@ -31,7 +31,7 @@ def _touching(r: Rules, pile: int) -> int:
 
 class Pairs(Mechanic[rules.Pairs]):
     code = c.PAIRS
-    options = ("covered_pairs",)
+    options = ("covered_pairs", "reserve_pairs")
     discards = True
 
     def ranges(self) -> list[Range]:
@@ -58,8 +58,9 @@ class Pairs(Mechanic[rules.Pairs]):
         r.lone = as_words(
             self.cards.exists & [self.rule.leaves_alone(rank + 1) for rank in self.cards.rank]
         )
+        zones = (r.talon_piles * r.direct, r.reserve_piles * (not self.rule.within_reserve))
         for pile in range(r.piles):
-            apart = r.talon_piles if r.direct and r.talon_piles >> pile & 1 else 0
+            apart = sum(zone for zone in zones if zone >> pile & 1)
             r.neighbours[pile] = _touching(r, pile) if self.rule.touching else ~apart
 
     def actions(self, r: Rules, sources: Sources, by_place: bool) -> Iterator[Action]:
@@ -110,6 +111,8 @@ class Pairs(Mechanic[rules.Pairs]):
         ]
         if stuck:
             sentences.append(f"{listed(stuck).capitalize()} never leave.")
+        if not pairs.within_reserve:
+            sentences.append("Two reserve cards do not pair with each other.")
         if pairs.covered:
             sentences.append(
                 "A pyramid card overlapped by just one card may pair with it, if that one is "

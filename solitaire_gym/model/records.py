@@ -180,6 +180,7 @@ class Rules(Protocol):
     last_to_reserve: Flag
     redeal: int
     redeals: int
+    strict_redeal: Flag
     fan_size: int
     mercis: int
 

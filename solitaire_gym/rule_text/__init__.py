@@ -6,8 +6,10 @@ from solitaire_gym.mechanics import mechanic_of, shape_of
 from solitaire_gym.model.words import build_phrase, counted, listed, number
 from solitaire_gym.rule_text import building, dealing
 from solitaire_gym.rules import Game
+from solitaire_gym.tables.options import OPTIONS
+from solitaire_gym.tables.sources import source_versions
 
-__all__ = ["rule_sections", "rule_text", "summary"]
+__all__ = ["rule_sections", "rule_text", "source_differences", "summary"]
 
 
 def rule_sections(game: Game) -> dict[str, str]:
@@ -32,6 +34,19 @@ def rule_text(game: Game) -> str:
     for heading, text in rule_sections(game).items():
         paragraphs.append(f"{heading}\n" + textwrap.indent(textwrap.fill(text, 77), "  "))
     return "\n\n".join(paragraphs)
+
+
+def source_differences(game: Game) -> dict[str, str]:
+    """For each value of the keyword `source` that the game takes, what it changes."""
+    return {
+        source: "; ".join(
+            f"`{name}={value!r}`, where the default is `{OPTIONS[name].read(game)!r}` "
+            f"({OPTIONS[name].meaning.partition(' (')[0]})"
+            for name, value in options.items()
+        ).replace("'", '"')
+        or "nothing"
+        for source, options in source_versions(game).items()
+    }
 
 
 def summary(game: Game) -> str:

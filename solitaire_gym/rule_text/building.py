@@ -97,6 +97,8 @@ def available_cards(game: Game) -> list[str]:
         sentences.append(f"An available card may go {listed(places, 'or')}.")
     if game.reserve and not game.reserve.to_tableau and _takes_cards(game):
         sentences.append("A reserve card never goes onto the tableau.")
+    if game.stock and not game.stock.to_tableau and _takes_cards(game):
+        sentences.append("A waste card never goes onto the tableau.")
     if any(
         part and part.hidden and any(part.hidden.depths(*pile) for pile in enumerate(part.deal))
         for part in (game.tableau, game.reserve)
@@ -227,6 +229,8 @@ def _tableau_ends(game: Game, rule: Tableau) -> list[str]:
     assert rule.build
     if len(rule.build.steps) >= len(ANY_CARD.steps) // 2 or rule.build.steps == (0,):
         return []
+    if not rule.king_meets_ace:
+        return [_neighbours(game, False)]
     if game.foundations and game.foundations.base and not rule.wrap:
         return [
             _neighbours(game, True).removesuffix(".")

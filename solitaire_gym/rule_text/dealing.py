@@ -232,6 +232,8 @@ def redeal(game: Game) -> list[str]:
         f"last and each from its top card down, and cut it into piles of {size}, each with its "
         "first card on top",
     }[game.redeal.how]
+    if game.redeal.strict:
+        how = "once no other move is left, " + how.removeprefix("at any time, ")
     sentences = [sentence(how), f"You may do so {times(game.redeal.times)}."]
     if game.redeal.how == "regroup":
         sentences.append("A redeal must change something.")

@@ -108,6 +108,7 @@ def _fill_stock(r: Rules, layout: Layout, settings: Settings) -> None:
     r.redeals, r.mercis = -1 if game.redeals is None else game.redeals, game.mercis
     if game.redeal and game.redeals != 0:
         r.redeal, r.fan_size = _REDEALS[game.redeal.how], layout.tableau.deal[0]
+        r.strict_redeal = game.redeal.strict
     if not (stock := game.stock):
         return
     r.draw, r.strict_deal, r.last_to_reserve = stock.draw, stock.strict, stock.last_to_reserve
@@ -115,6 +116,7 @@ def _fill_stock(r: Rules, layout: Layout, settings: Settings) -> None:
         settings.stock_moves == "direct"
         and stock.redeals is None
         and not stock.open
+        and settings.auto_play != "all"
         and layout.tableau.auto_fill not in ("stock", "waste")
     )
     if not r.direct:
@@ -135,10 +137,12 @@ def _fill_building(r: Rules, layout: Layout) -> None:
         r.group_piles = r.tableau_piles | (r.cell_piles if r.waiving else 0)
     if r.groups == c.SUPERMOVE and tableau.spaces != "any":
         r.groups = c.BY_CELLS
+    corner = named.of_rank(0) & named.of_rank(r.ranks - 1)[:, None]
+    barred = (corner | corner.T) & (not tableau.king_meets_ace)
     for base in range(c.NO_BASE + 1 if r.base_from != c.FIXED_BASE else 1):
         first = base % c.NO_BASE
         if tableau.build:
-            r.takes[base] = as_words(named.builds(tableau.build, tableau.wrap, first))
+            r.takes[base] = as_words(named.builds(tableau.build, tableau.wrap, first) & ~barred)
         if tableau.spaces != "none":
             last_rank = named.of_rank((first - 1) % r.ranks)
             r.space_takes[base] = as_words(last_rank if tableau.spaces == "kings" else named.exists)
@@ -152,6 +156,8 @@ def _fill_routes(r: Rules, layout: Layout) -> None:
         r.foundations_from = movers | r.reserve_piles
     if game.reserve and game.reserve.to_tableau:
         movers |= r.reserve_piles
+    if game.stock and not game.stock.to_tableau:
+        movers &= ~talon
     if game.cells and not game.has_hand:
         r.cells_from = r.tableau_piles if r.waiving else movers & ~r.cell_piles
     if layout.onto == "by hand":

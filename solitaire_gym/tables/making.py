@@ -19,6 +19,7 @@ from solitaire_gym.tables.declaration import check_declaration
 from solitaire_gym.tables.filling import fill_rules
 from solitaire_gym.tables.options import OPTIONS, accepted_options, with_options
 from solitaire_gym.tables.settings import KEYWORDS, Settings
+from solitaire_gym.tables.sources import source_options
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,12 +102,13 @@ def _build(game: Game, settings: Settings) -> Tables:
 def tables_of(game: Game, keywords: Mapping[str, Any]) -> Tables:
     check_declaration(game)  # Options can be read only from a sound declaration.
     for name in keywords:
-        if name not in KEYWORDS and name not in OPTIONS:
-            known = [*accepted_options(game), *KEYWORDS]
+        if name not in (*KEYWORDS, *OPTIONS, "source"):
+            known = [*accepted_options(game), "source", *KEYWORDS]
             raise ValueError(
                 f"{game.name} has no option {name!r}.{suggestion(name, known)} "
                 f"It takes: {', '.join(known)}."
             )
-    options = {name: value for name, value in keywords.items() if name in OPTIONS}
+    options = source_options(game, keywords.get("source"))
+    options |= {name: value for name, value in keywords.items() if name in OPTIONS}
     settings = {name: plain(value) for name, value in keywords.items() if name in KEYWORDS}
     return _build(with_options(game, options), Settings(**settings))

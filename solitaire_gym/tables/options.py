@@ -196,6 +196,22 @@ OPTIONS: Mapping[str, Option] = {
     "covered_pairs": Option(
         "a card may pair with its only cover", **_FLAG, **_field("mechanic", "covered")
     ),
+    "reserve_pairs": Option(
+        "two reserve cards may pair with each other",
+        **_FLAG,
+        **_field("mechanic", "within_reserve"),
+    ),
+    "waste_to_tableau": Option(
+        "the waste plays to the tableau too", **_FLAG, **_field("stock", "to_tableau")
+    ),
+    "strict_redeal": Option(
+        "a redeal waits until no other move is left", **_FLAG, **_field("redeal", "strict")
+    ),
+    "king_meets_ace": Option(
+        "a king and an ace may be built on each other",
+        **_FLAG,
+        **_field("tableau", "king_meets_ace"),
+    ),
     "deal_all": Option(
         "the whole pack starts in the row",
         **_FLAG,

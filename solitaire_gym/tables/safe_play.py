@@ -50,8 +50,13 @@ def _lags(layout: Layout, suit: str, other: str) -> tuple[int, int]:
     return basic, wider if game.pack.copies == 1 and tableau.groups != "any" else basic
 
 
-def fill_auto_play(r: Rules, layout: Layout, wanted: bool) -> None:
+def fill_auto_play(r: Rules, layout: Layout, wanted: bool | str) -> None:
     rule = layout.game.foundations
+    if wanted == "all" and (rule is None or rule.choice):
+        reason = "a card may have a choice of them" if rule else "there are none"
+        raise ValueError(
+            f"auto_play='all' sends cards to the foundations, and in {layout.game.name} {reason}."
+        )
     if rule is None:
         return
     r.auto_from = layout.pile_set("tableau", "cells", "reserve")
@@ -59,6 +64,8 @@ def fill_auto_play(r: Rules, layout: Layout, wanted: bool) -> None:
         r.auto_from |= r.talon_piles
     if rule.after_stock:
         r.auto_play = c.AFTER_STOCK
+    elif wanted == "all":
+        r.auto_play, r.auto_from = c.ALWAYS, r.foundations_from & ~r.foundation_piles
     elif wanted and rule.echo:
         r.auto_play = c.WHEN_BEGUN
     elif wanted and _qualifies(layout):

@@ -1,5 +1,6 @@
 """The keywords that every environment takes, besides its game's rule options."""
 
+import reprlib
 from dataclasses import dataclass, fields
 from typing import Literal, get_args, get_origin
 
@@ -16,7 +17,7 @@ class Settings:
     """See docs/environment.md for what each keyword means."""
 
     thoughtful: bool = False
-    auto_play: bool = False
+    auto_play: bool | Literal["all"] = False
     stock_moves: Literal["direct", "click"] = "direct"
     prune: bool = True
     stall_limit: Limit = "default"
@@ -38,6 +39,9 @@ class Settings:
                 one_of(field.name, value, get_args(field.type))
             elif field.type is str and not (isinstance(value, str) and value):
                 raise ValueError(f"{field.name} must be a name, not {value!r}")
+        if self.auto_play != "all" and not isinstance(self.auto_play, bool):
+            given = reprlib.repr(self.auto_play)
+            raise ValueError(f"auto_play must be True, False or 'all', not {given}")
         for name, most in (("stall_limit", MAX_STALL_LIMIT), ("step_limit", MAX_STEP_LIMIT)):
             if getattr(self, name) not in (None, "default"):
                 whole_number(f"{name}, if not None,", getattr(self, name), 1, most)

@@ -60,6 +60,14 @@ def test_list_and_rules(command):
     assert json.loads(command("rules klondike -o draw=1 --json"))["options"]["draw"] == 1
 
 
+def test_rules_show_each_sources_own_game(command):
+    shown = " ".join(command("rules 'Scorpion Solitaire'").split())
+    assert "allgood changes face_down=4, where the default is 3" in shown
+    found = json.loads(command("rules scorpion -o source=AS-Solitaire --json"))
+    assert found["options"]["remove_runs"] is False
+    assert found["sources"] == {"allgood": {"face_down": 4}, "as-solitaire": {"remove_runs": False}}
+
+
 def test_option_values_are_read_as_their_option_needs(command):
     line = "rules canfield --json -o spaces=none -o redeals=none -o worry-back=FALSE -o 'draw = 2'"
     options = json.loads(command(line))["options"]

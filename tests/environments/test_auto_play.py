@@ -2,9 +2,11 @@
 
 import pytest
 
-from env_helpers.play import assert_same, random_states, rng_for
+from env_helpers.play import assert_same, every_game, random_states, rng_for
 from env_helpers.positions import Table, up_to
-from solitaire_gym import SolitaireEnv
+from solitaire_agents import solve
+from solitaire_gym import SolitaireEnv, find_game
+from solitaire_gym.constants import TRANSFER
 
 AUTO = {"auto_play": True}
 
@@ -107,3 +109,38 @@ def test_auto_play_does_nothing_where_no_move_is_known_to_be_safe(game):
     envs = [SolitaireEnv(game, auto_play=flag) for flag in (False, True)]
     for pair in zip(*(random_states(env, rng_for(game), 300) for env in envs), strict=True):
         assert_same(*(state.observation() for state in pair))
+
+
+ALL = {"auto_play": "all"}
+
+
+def test_all_sends_up_a_card_that_is_still_needed():
+    position = {"tableau": ["9H 8H", "KH QH JH TH", "KC QC JC TC 9C 7C 8C"]}
+    position["foundations"] = up_to("6C KD 7H KS")
+    safe, every = (Table("FreeCell", each, **position).play("8H>f3") for each in (AUTO, ALL))
+    assert (safe["tableau"][0], every["tableau"][:2]) == ("9H", ["", ""])
+
+
+def test_all_can_lose_a_game_that_could_be_won():
+    """Only 3H can take 2S off the ace."""
+    tableau = ["AS 2S", "3H", "2H", "KS QS JS TS 9S 8S 7S", "6S 5S 4S 3S"]
+    position = {"tableau": tableau, "foundations": up_to("KC KD AH -"), "stock": "..."}
+    plain, every = (Table("Klondike", each, **position) for each in ({}, ALL))
+    assert solve(every.env, nodes=10_000).verdict == "won"
+    assert solve(plain.play("2H>f3").env, nodes=10_000).verdict == "won"
+    assert solve(every.play("2H>f3").env, nodes=10_000).verdict != "won"
+
+
+@every_game
+def test_all_leaves_no_card_that_could_go_up_or_is_refused(game):
+    if game in ("Calculation", "Precedence", "Windmill") or not find_game(game).foundations:
+        with pytest.raises(ValueError, match=f"auto_play='all' .* in {game}"):
+            SolitaireEnv(game, **ALL)
+        return
+    env = SolitaireEnv(game, **ALL, prune=False)
+    foundations = env.tables.layout.zones["foundations"]
+    for state in random_states(env, rng_for(game), 30):
+        moves = [state.move(action) for action in state.allowed_actions()]
+        transfers = {(move.source, move.target) for move in moves if move.kind == TRANSFER}
+        assert not any(source in foundations for source, _ in transfers)
+        assert state.records["fresh"] or not any(target in foundations for _, target in transfers)

@@ -54,6 +54,8 @@ def check_episode(game, keywords, rng, steps):
             assert pruned.state.end == STALLED
             return step
         action = random_action(pruned.action_masks(), rng)
+        if game != "Cruel" and plain.describe(action) == "redeal":
+            seen.clear()  # A shuffle may lay the last few cards out as they were.
         pruned.step(action)
         plain.step(action)
     return steps

@@ -45,7 +45,7 @@ def read_game(
 def save_position(path: FilePath, env: Any) -> None:
     """Save an environment's position, hidden cards included, with its game and rule options."""
     env = env.unwrapped
-    options = {name: value for name, value in env.keywords.items() if name in OPTIONS}
+    options = {name: value for name, value in env.keywords.items() if name in (*OPTIONS, "source")}
     fields = {"game": env.game.name, "keywords": options, "position": env.position()}
     documents.write_document(path, "position", fields, indent=2)
 

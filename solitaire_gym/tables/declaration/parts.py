@@ -19,6 +19,9 @@ _NEEDS_PART = {
     "deal_all": "tableau",
     "cells": "cells",
     "strict_deal": "stock",
+    "waste_to_tableau": "stock",
+    "strict_redeal": "redeal",
+    "king_meets_ace": "tableau",
 }
 
 _OF_MECHANICS = {name for each in MEANINGS.values() for name in getattr(each, "options", ())}
@@ -216,6 +219,10 @@ def check_stock_and_redeal(game: Game, layout: Layout) -> None:
         require(
             stock.onto == "tableau" or not (stock.strict or stock.last_to_reserve),
             "strict and last_to_reserve are for row deals",
+        )
+        require(
+            stock.to_tableau or (game.has_waste and tableau.spaces != "waste"),
+            "only a waste that fills no spaces can be kept from the tableau",
         )
         require(game.reserve or not stock.last_to_reserve, "last_to_reserve needs a reserve")
     if redeal := game.redeal:
