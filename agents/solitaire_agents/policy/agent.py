@@ -3,9 +3,9 @@
 import os
 from dataclasses import dataclass
 
+from solitaire_agents.piles.network import PileReader
 from solitaire_agents.policy.file import Policy
 from solitaire_agents.policy.network import compile_network, logits_and_values
-from solitaire_agents.policy.pile_network import PileReader
 from solitaire_agents.policy.scoring import ScoringAgent
 from solitaire_agents.policy.shipped import shipped_name, shipped_policies, trained_tables
 from solitaire_gym import Array, States, Tables
@@ -58,7 +58,7 @@ class PolicyAgent(ScoringAgent):
         if self.policy.observation == "moves":
             self._reads = _ReadsMoves(compile_network(self.policy, tables))
         else:
-            self._reads = PileReader(self.policy, tables)
+            self._reads = PileReader(self.policy.tensors, self.policy.observation, tables)
 
     def observe(self, states: States) -> dict[str, Array]:
         return self._reads.observe(states)

@@ -12,7 +12,7 @@ import numpy as np
 import safetensors
 import safetensors.numpy
 
-from solitaire_agents.policy import graph_layout
+from solitaire_agents.piles import layout as graph_layout
 from solitaire_gym import Array
 from solitaire_gym.features import layout
 from solitaire_gym.support.checks import one_of

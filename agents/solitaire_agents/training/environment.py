@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from solitaire_agents.policy.card_graph import packed_table
+from solitaire_agents.piles.graph import packed_table
 from solitaire_agents.policy.shaping import progress_weights
 from solitaire_agents.training.packing import Packed
 from solitaire_gym import Array, States, Tables

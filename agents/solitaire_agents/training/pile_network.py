@@ -1,4 +1,4 @@
-"""The network that reads the piles, as a torch module. `policy.pile_network` has its design."""
+"""The network that reads the piles, as a torch module. `piles.network` has its design."""
 
 from collections.abc import Callable
 from typing import Any
@@ -8,9 +8,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from solitaire_agents.policy.card_graph import Bags, GraphReader
-from solitaire_agents.policy.graph_layout import layer_shapes
-from solitaire_agents.policy.pile_network import forward, input_scales
+from solitaire_agents.piles.graph import Bags, GraphReader
+from solitaire_agents.piles.layout import layer_shapes
+from solitaire_agents.piles.network import forward, input_scales
 from solitaire_agents.training.network import Positions, fastest_dtype
 from solitaire_gym import Array, Roster
 from solitaire_gym.kernels import entry

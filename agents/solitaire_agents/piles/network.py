@@ -4,13 +4,13 @@ Each known card is embedded from its row of the graph. An action is scored from 
 embeddings in its bags, and a position is valued from the sums in its zones, without the mask.
 """
 
+from collections.abc import Mapping
 from typing import Any, Protocol
 
 import numpy as np
 
-from solitaire_agents.policy.card_graph import Bags, CardGraph, GraphReader, packed_table
-from solitaire_agents.policy.file import Policy
-from solitaire_agents.policy.graph_layout import (
+from solitaire_agents.piles.graph import Bags, CardGraph, GraphReader, packed_table
+from solitaire_agents.piles.layout import (
     ACTION,
     ACTION_BAGS,
     CARD,
@@ -77,9 +77,9 @@ def _bag_sums(vectors: Array, members: Array, starts: Array) -> Array:
 class PileReader:
     """A policy that reads "piles" or "cards", in NumPy, for one game."""
 
-    def __init__(self, policy: Policy, tables: Tables) -> None:
-        tensors, width = policy.tensors, policy.width
-        self._reader = GraphReader(make_roster(tables), policy.observation)
+    def __init__(self, tensors: Mapping[str, Array], kind: str, tables: Tables) -> None:
+        width = len(tensors["embed.bias"])
+        self._reader = GraphReader(make_roster(tables), kind)
         scales = input_scales(width)
         self._layers = {
             name: (

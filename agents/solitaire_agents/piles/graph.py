@@ -5,7 +5,7 @@ from typing import Final, NamedTuple
 
 import numpy as np
 
-from solitaire_agents.policy.card_features import (
+from solitaire_agents.piles.cards import (
     CARD_SIZE,
     Cards,
     new_cards,
@@ -13,7 +13,7 @@ from solitaire_agents.policy.card_features import (
     write_cards,
     write_summary,
 )
-from solitaire_agents.policy.graph_layout import (
+from solitaire_agents.piles.layout import (
     ACTION,
     ACTION_BAGS,
     FOLLOWERS,
@@ -24,7 +24,7 @@ from solitaire_agents.policy.graph_layout import (
     POOLS,
     SUMMARY,
 )
-from solitaire_agents.policy.table_reading import (
+from solitaire_agents.piles.reading import (
     NONE,
     STOCK,
     UNSEEN,
@@ -54,11 +54,11 @@ class Bags(NamedTuple):
 
 class CardGraph(NamedTuple):
     cards: Array
-    """(known cards, `graph_layout.CARD`)"""
+    """(known cards, `piles.layout.CARD`)"""
     actions: Array
-    """(allowed actions, `graph_layout.ACTION`)"""
+    """(allowed actions, `piles.layout.ACTION`)"""
     summaries: Array
-    """(positions, `graph_layout.SUMMARY`)"""
+    """(positions, `piles.layout.SUMMARY`)"""
     action_bags: Bags
     """Of cards: the `ACTION_BAGS` of each action in turn."""
     pools: Bags

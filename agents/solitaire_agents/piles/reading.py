@@ -8,7 +8,7 @@ from typing import Annotated, Final, Protocol
 
 import numpy as np
 
-from solitaire_agents.policy.graph_layout import MOST_NEIGHBOURS, PEERS
+from solitaire_agents.piles.layout import MOST_NEIGHBOURS, PEERS
 from solitaire_gym import Array, Roster
 from solitaire_gym.constants import DOWN, MAX_ACTIONS, MAX_CARDS, NAME_BITS, NAMES, ZONES
 from solitaire_gym.kernels import dtype_of, fill_bytes, inline, routine, scratch, wide

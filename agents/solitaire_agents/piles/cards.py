@@ -1,11 +1,11 @@
-"""Each known card's row of `graph_layout.CARD`, in compiled code."""
+"""Each known card's row of `piles.layout.CARD`, in compiled code."""
 
 from collections.abc import Callable
 from typing import Annotated, Final, Protocol
 
 import numpy as np
 
-from solitaire_agents.policy.graph_layout import (
+from solitaire_agents.piles.layout import (
     CARD,
     FOLLOWERS,
     LARGEST_STATE,
@@ -14,7 +14,7 @@ from solitaire_agents.policy.graph_layout import (
     STATE,
     SUMMARY,
 )
-from solitaire_agents.policy.table_reading import (
+from solitaire_agents.piles.reading import (
     CELLS,
     FOUNDATIONS,
     NONE,
