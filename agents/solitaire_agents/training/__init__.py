@@ -1,4 +1,4 @@
-"""Training move-scoring policies with Stable-Baselines3. It needs the "train" extra."""
+"""Training policies with Stable-Baselines3. It needs the "train" extra."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
@@ -8,6 +8,7 @@ from solitaire_gym.support.extras import needs_extra
 if TYPE_CHECKING:
     from solitaire_agents.training.algorithms import MoveA2C, MoveDQN, MovePPO
     from solitaire_agents.training.config import Config
+    from solitaire_agents.training.maskable import PilePolicy
     from solitaire_agents.training.policies import MovePolicy, MoveQPolicy
     from solitaire_agents.training.running import resume, train
 
@@ -18,6 +19,7 @@ __all__ = [
     "MovePPO",
     "MovePolicy",
     "MoveQPolicy",
+    "PilePolicy",
     "resume",
     "train",
 ]
@@ -30,6 +32,7 @@ _LAZY = {
     "MovePPO": "algorithms",
     "MovePolicy": "policies",
     "MoveQPolicy": "policies",
+    "PilePolicy": "maskable",
     "resume": "running",
     "train": "running",
 }
