@@ -4,13 +4,14 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from solitaire_agents.benchmarking.aggregates import Aggregate
     from solitaire_agents.benchmarking.outcomes import Evaluation, Winnability
     from solitaire_agents.benchmarking.results import Results, load_results
     from solitaire_agents.benchmarking.running import benchmark, evaluate
     from solitaire_agents.benchmarking.suites import Suite, suite
     from solitaire_agents.files.loading import load_game, save_position
     from solitaire_agents.files.replays import Replay
-    from solitaire_agents.players.agent import Agent
+    from solitaire_agents.players.agent import Agent, BatchAgent
     from solitaire_agents.players.making import make
     from solitaire_agents.players.uniform import RandomAgent
     from solitaire_agents.solver import solve
@@ -18,6 +19,8 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Agent",
+    "Aggregate",
+    "BatchAgent",
     "Evaluation",
     "RandomAgent",
     "Replay",
@@ -38,6 +41,8 @@ __all__ = [
 # Imported on first use, so that the command line starts at once.
 _LAZY = {
     "Agent": "players.agent",
+    "Aggregate": "benchmarking.aggregates",
+    "BatchAgent": "players.agent",
     "Evaluation": "benchmarking.outcomes",
     "RandomAgent": "players.uniform",
     "Replay": "files.replays",

@@ -34,7 +34,7 @@ def test_a_hang_that_no_alarm_reaches_is_stopped_too():
     def stuck(view):
         return sum(range(10**14))
 
-    assert "hung" in evaluate("Golf", stuck, deals=1, deal_seconds=0.01).failures[0]
+    assert "hung" in evaluate("Golf", stuck, deals=1, deal_seconds=0.2).failures[0]
 
 
 def test_an_agent_that_always_hangs_is_given_up():

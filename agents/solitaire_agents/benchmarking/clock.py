@@ -31,6 +31,7 @@ class Clock(event.Listener):  # type: ignore[misc]
         self._limit, self._deadline, self._exit_at = limit, _FOR_EVER, 0.0
         self._excluded = self._paused_at = self._left = 0.0
         self._depth = 0
+        self.rang = False
         on_main = threading.current_thread() is threading.main_thread()
         self._has_alarm = bool(limit) and on_main and sys.platform != "win32"
 
@@ -55,6 +56,7 @@ class Clock(event.Listener):  # type: ignore[misc]
         try:
             yield
         finally:
+            self._deadline = time.monotonic() + _FOR_EVER  # Or a compile would set the alarm again.
             if self._has_alarm:
                 signal.setitimer(signal.ITIMER_REAL, 0)
 
@@ -68,6 +70,7 @@ class Clock(event.Listener):  # type: ignore[misc]
             faulthandler.dump_traceback_later(seconds + _GRACE_SECONDS, exit=True, file=2)
 
     def _ring(self, number: int, frame: FrameType | None) -> None:
+        self.rang = True
         raise Overrun(f"the deal took over its limit of {self._limit:g} seconds")
 
     def on_start(self, _: Any) -> None:

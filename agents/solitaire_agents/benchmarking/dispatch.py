@@ -14,8 +14,8 @@ from functools import lru_cache, partial
 import loky
 
 from solitaire_agents.benchmarking.entrants import Entrant
-from solitaire_agents.benchmarking.outcomes import Outcome
-from solitaire_agents.benchmarking.playing import Contestant, play_deals, prepare
+from solitaire_agents.benchmarking.pieces import Played, play_piece
+from solitaire_agents.benchmarking.playing import Contestant, prepare
 from solitaire_agents.benchmarking.schedule import Match, Piece, Schedule
 from solitaire_agents.benchmarking.workers import Pool, local_pool, ray_pool
 from solitaire_gym import GameState, View
@@ -54,7 +54,7 @@ class Dispatcher(ExitStack):
 
     def play(self, schedule: Schedule) -> None:
         while schedule and self._stays_here:
-            self._play_here(schedule, schedule.take())
+            self._play_here(schedule, schedule.take(streamed=True))
         if schedule and self._ray:
             self._pool(self._workers)  # A wrong address is named before any play.
         # This process compiles what it can, and workers read its cache.
@@ -66,7 +66,7 @@ class Dispatcher(ExitStack):
             if match.waiting and not self._limit_on(match):
                 self._play_here(schedule, schedule.take(match))
         patience = 0.0 if self._workers or self._ray else _SECONDS_BEFORE_SPREADING
-        while schedule and schedule.seconds < patience and not self._limit_on(schedule.matches[0]):
+        while schedule and schedule.seconds < patience and not self._limit_on(schedule.next_match):
             self._play_here(schedule, schedule.take())
         if schedule and schedule.seconds < patience:
             self._drain(schedule, self._pool(1), patience)
@@ -74,12 +74,13 @@ class Dispatcher(ExitStack):
             self._drain(schedule, self._pool(self._workers), math.inf)
 
     def _play_here(self, schedule: Schedule, piece: Piece) -> None:
-        contestant = partial(self._contestant, piece.match)
-        schedule.finish(piece, play_deals(contestant, piece.match.tables, piece.deals))
+        match = piece.match
+        contestant, report = partial(self._contestant, match), partial(schedule.add, match)
+        schedule.close(piece, play_piece(contestant, report, piece.deals, match.rows))
 
     def _drain(self, schedule: Schedule, pool: Pool, seconds: float) -> None:
         """Keep each worker one piece ahead, until so much has been played or nothing is left."""
-        running: dict[Future[list[Outcome]], Piece] = {}
+        running: dict[Future[Played], Piece] = {}
         while running or (schedule and schedule.seconds < seconds):
             room = 2 * pool.size() if schedule.seconds < seconds else 0
             while schedule and len(running) < room:
@@ -87,14 +88,16 @@ class Dispatcher(ExitStack):
                     break
                 piece = schedule.take()
                 match = piece.match
-                task = match.entrant.pickled, match.tables, piece.deals, self._limit_on(match)
-                running[pool.submit(*task)] = piece
+                task = match.entrant.pickled, match.tables, piece.deals, match.rows
+                running[pool.submit(*task, self._limit_on(match))] = piece
             for future in wait(running, return_when=FIRST_COMPLETED).done:
                 piece = running.pop(future)
                 if isinstance(future.exception(), pool.deaths):
                     schedule.retry(piece)
                 else:
-                    schedule.finish(piece, future.result())
+                    outcomes, suspects = future.result()
+                    schedule.add(piece.match, outcomes)
+                    schedule.close(piece, suspects)
 
 
 def _can_travel(entrant: Entrant) -> bool:

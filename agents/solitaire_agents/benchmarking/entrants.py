@@ -49,7 +49,7 @@ class Entrant:
     @property
     def is_built_in(self) -> bool:
         """Whether all of its code is ours, as that of a policy file is."""
-        return _is_our_name(self.agent) or policy_path(self.agent) is not None
+        return is_our_name(self.agent) or policy_path(self.agent) is not None
 
     @cached_property
     def pickled(self) -> bytes:
@@ -63,13 +63,13 @@ class Entrant:
     @cached_property
     def fingerprint(self) -> str:
         digest = hashlib.sha256(repr((sorted(self.options.items()), self.seed)).encode())
-        saved = self.options.get("path") if _is_our_name(self.agent) else None
+        saved = self.options.get("path") if is_our_name(self.agent) else None
         for part in (_our_source(), *_substance(self.agent), *(_substance(saved) if saved else ())):
             digest.update(part)
         return digest.hexdigest()
 
 
-def _is_our_name(agent: object) -> bool:
+def is_our_name(agent: object) -> bool:
     return isinstance(agent, str) and agent.lower() in (SOLVER, *BUILT_IN)
 
 
@@ -100,7 +100,7 @@ def _our_source() -> bytes:
 
 def _substance(agent: Any) -> Iterator[bytes]:
     """What can be told of how an agent plays: its name, file, weights or source."""
-    if _is_our_name(agent):
+    if is_our_name(agent):
         yield agent.lower().encode()
         if agent.lower() in _USE_WEIGHTS:
             yield from map(Path.read_bytes, sorted(_WEIGHTS.glob("*.safetensors")))
@@ -135,7 +135,7 @@ def listed(entries: Any) -> list[Any]:
 
 def default_label(entry: Any) -> str:
     agent, options = with_options(entry)
-    if _is_our_name(agent):
+    if is_our_name(agent):
         return with_keywords(agent.lower(), options)[:MAX_LABEL]
     if isinstance(agent, str | os.PathLike):
         return with_keywords(os.fspath(agent), options)[-MAX_LABEL:]
@@ -148,19 +148,16 @@ def checked_label(label: object) -> str:
     return label
 
 
-def entrants_from(agents: Any, seed: int) -> list[Entrant]:
-    """From a list of agents, or a dict of them by label."""
-    if isinstance(agents, Mapping):
-        labelled = list(agents.items())
-    else:
-        labelled = [(default_label(entry), entry) for entry in listed(agents)]
-    entrants: dict[str, Entrant] = {}
-    for label, entry in labelled:
-        if checked_label(label) in entrants:
-            raise ValueError(f"Two agents are called {label!r}; give each a name of its own.")
-        agent, options = with_options(entry)
-        own_seed = whole_number("seed", options.pop("seed", seed), 0, MAX_SEED)
-        if is_model(agent):
-            agent = Model.of(agent)  # Its environments and buffers need not travel to workers.
-        entrants[label] = Entrant(label, agent, options, own_seed)
-    return list(entrants.values())
+def entrant_from(label: str, entry: Any, seed: int, run: int = 0) -> Entrant:
+    """The runs of one agent have seeds that count up from `seed`, unless their options say."""
+    agent, options = with_options(entry)
+    seed = (whole_number("seed", seed, 0, MAX_SEED) + run) % (MAX_SEED + 1)
+    own_seed = whole_number("seed", options.pop("seed", seed), 0, MAX_SEED)
+    if is_model(agent):
+        agent = Model.of(agent)  # Its environments and buffers need not travel to workers.
+    return Entrant(checked_label(label), agent, options, own_seed)
+
+
+def entrants_from(entries: Iterable[Any], seed: int) -> list[Entrant]:
+    """Agents under their default labels."""
+    return [entrant_from(default_label(entry), entry, seed) for entry in entries]

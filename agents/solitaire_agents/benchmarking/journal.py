@@ -20,6 +20,7 @@ from solitaire_agents.benchmarking.outcomes import (
     Winnability,
     printable,
 )
+from solitaire_agents.benchmarking.suites import Suite, is_published
 from solitaire_agents.files import documents
 from solitaire_agents.files.documents import field
 from solitaire_agents.files.replays import checked_actions
@@ -72,6 +73,7 @@ def _add_line(records: Records, data: dict[str, Any]) -> None:
     known = records.setdefault((record.game, record.agent), record)
     if (known.fingerprint, type(known)) != (record.fingerprint, type(record)):
         raise ValueError(f"two different agents are called {record.agent!r} in {record.game}")
+    known.suites.add(field(data, "suite", str, ""))
     known.outcomes.update({outcome.deal: outcome for outcome in outcomes})
 
 
@@ -104,8 +106,9 @@ def read_journal(path: FilePath, records: Records) -> int:
 class Journal:
     """A results file, open for more. `records` is what it held before."""
 
-    def __init__(self, path: FilePath) -> None:
+    def __init__(self, path: FilePath, suite: Suite | None = None) -> None:
         self.path = Path(path)
+        self._suite = {"suite": suite.id} if suite and is_published(suite) else {}
         self.records: Records = {}
         self._whole = read_journal(path, self.records) if self.path.exists() else 0
         self._begun = False
@@ -128,6 +131,7 @@ class Journal:
             "seed": record.seed,
             "kind": "solver" if isinstance(record, Winnability) else "player",
             "fingerprint": record.fingerprint,
+            **self._suite,
         }
         lines: list[list[dict[str, Any]]] = []
         actions = _ACTIONS_PER_LINE
@@ -145,7 +149,7 @@ class Journal:
 
 
 @contextmanager
-def open_journal(path: FilePath) -> Iterator[Journal]:
+def open_journal(path: FilePath, suite: Suite | None = None) -> Iterator[Journal]:
     documents.check_destination(path)
     with exclusively(path, f"Another run is adding to {path}: wait, or choose another file."):
-        yield Journal(path)
+        yield Journal(path, suite)

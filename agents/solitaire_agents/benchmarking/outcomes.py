@@ -53,6 +53,8 @@ class Record(ABC):
     outcomes: dict[int, Outcome] = field(default_factory=dict)
     declaration: Game | None = None
     """For a game that is not registered under `name`."""
+    suites: set[str] = field(default_factory=set)
+    """In a results file, the suites that it was played for; "" stands for none."""
 
     @property
     def game(self) -> str:

@@ -1,33 +1,42 @@
-"""Playing deals. The calling process, local workers and Ray's workers all run this."""
+"""An entrant made ready for a game, and its play of one deal."""
 
-import pickle
 import traceback
-from array import array
 from collections.abc import Callable, MutableSequence, Sequence
-from functools import lru_cache, partial
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import solitaire_agents
-from solitaire_agents.benchmarking.clock import Clock, Overrun
 from solitaire_agents.benchmarking.entrants import OUR_FOLDERS, Entrant
 from solitaire_agents.benchmarking.outcomes import Outcome, Verdict, printable
 from solitaire_agents.files.replays import MAX_MOVES
-from solitaire_agents.players.agent import Agent
-from solitaire_agents.players.making import check_options, make
+from solitaire_agents.players.adapters import one_at_a_time
+from solitaire_agents.players.agent import Agent, BatchAgent, begin_deal
+from solitaire_agents.players.making import build, check_options
 from solitaire_gym import GameState, Tables, View
 from solitaire_gym.constants import RUNNING, WON
 from solitaire_gym.support.checks import whole_number
-
-Contestant = Callable[[GameState, MutableSequence[int]], Verdict]
-"""Plays a state to its end, and lists the actions as it goes."""
 
 SOLVER_NODES = 1_000_000
 _LONGEST_ERROR = 500
 
 
+@dataclass(frozen=True)
+class Contestant:
+    tables: Tables
+    play: Callable[[GameState, MutableSequence[int]], Verdict]
+    batched: BatchAgent | None = None
+    """The agent, if it can also play many deals at once."""
+
+    def __call__(self, state: GameState, actions: MutableSequence[int]) -> Verdict:
+        """Play a state to its end, and list the actions on the way."""
+        return self.play(state, actions)
+
+
 def play_out(agent: Agent, state: GameState, actions: MutableSequence[int]) -> Verdict:
     """Play to the end of the game, adding to `actions`."""
+    begin_deal(agent)
     while state.end == RUNNING:
         if len(actions) >= MAX_MOVES:
             raise ValueError(f"The game has not ended after {MAX_MOVES:,} moves.")
@@ -59,13 +68,15 @@ def prepare(entrant: Entrant, tables: Tables) -> Contestant:
         whole_number("nodes", options.get("nodes", 1), 1, 2**62)
         # The smallest search checks the other options, and sets up what later ones reuse.
         solitaire_agents.solve(state, **{**options, "nodes": 1})
-        return partial(_solve_out, options)
+        return Contestant(tables, partial(_solve_out, options))
     try:
-        return partial(play_out, make(entrant.agent, tables, entrant.seed, **entrant.options))
+        agent = build(entrant.agent, tables, entrant.seed, entrant.options)
     except (ValueError, OSError, ModuleNotFoundError):
         raise
     except Exception as error:  # A user's constructor.
         raise ValueError(f"Cannot make {entrant.label}: {describe_error(error)}") from error
+    play = partial(play_out, one_at_a_time(agent, tables))
+    return Contestant(tables, play, agent if isinstance(agent, BatchAgent) else None)
 
 
 def describe_error(error: BaseException) -> str:
@@ -83,51 +94,3 @@ def describe_error(error: BaseException) -> str:
 
 def failed(deals: Sequence[int], error: str) -> list[Outcome]:
     return [Outcome(deal, "failed", 0, 0.0, (), error) for deal in deals]
-
-
-def play_deals(
-    contestant: Callable[[], Contestant],
-    tables: Tables,
-    deals: Sequence[int],
-    limit: float | None = None,
-) -> list[Outcome]:
-    """An outcome for each deal, whatever the entrant does, up to one that overruns `limit`.
-
-    `contestant` fetches or builds it.
-    """
-    try:
-        play = contestant()
-    except Exception as error:
-        return failed(deals, describe_error(error))
-    outcomes, clock = [], Clock(limit)
-    with clock.running():
-        for deal in deals:
-            state, actions = GameState(tables).start_deal(deal), array("H")
-            started, fault, overran = clock.now(), "", False
-            try:
-                with clock.limiting():
-                    verdict = play(state, actions)
-            except (Exception, SystemExit, Overrun) as error:
-                verdict, fault = "failed", f"move {len(actions) + 1}: {describe_error(error)}"
-                overran = isinstance(error, Overrun)
-            seconds = round(clock.now() - started, 7)
-            outcomes.append(Outcome(deal, verdict, state.score, seconds, actions, fault))
-            if overran:
-                _unpack.cache_clear()  # It was stopped at any point, so it may be unsound.
-                break
-    return outcomes
-
-
-@lru_cache(maxsize=8)
-def _unpack(pickled_entrant: bytes, tables: Tables) -> Contestant:
-    try:
-        entrant = pickle.loads(pickled_entrant)
-    except Exception as error:  # Unpickling runs the user's code.
-        raise ValueError(f"A worker cannot load it ({error}); workers=1 needs none.") from None
-    return prepare(entrant, tables)
-
-
-def play_in_worker(
-    pickled_entrant: bytes, tables: Tables, deals: Sequence[int], limit: float | None
-) -> list[Outcome]:
-    return play_deals(partial(_unpack, pickled_entrant, tables), tables, deals, limit)

@@ -2,11 +2,16 @@
 
 import csv
 import io
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from statistics import fmean
 from typing import Any
 
+from solitaire_agents.benchmarking.aggregates import Aggregate
+from solitaire_agents.benchmarking.lineup import agent_of
 from solitaire_agents.benchmarking.outcomes import Difference, Evaluation, Record, Winnability
 from solitaire_agents.benchmarking.statistics import Interval
+from solitaire_agents.benchmarking.suites import Suite
 from solitaire_gym.support.storage import FilePath, write_atomically
 
 _FAILURES_SHOWN = 5
@@ -99,6 +104,39 @@ def table(
         _grid("CPU-seconds a game", everyone, lambda record: f"{record.seconds_per_game:.2g}"),
         differences and _difference_table(differences),
         failure_text(everyone),
+    ]
+    return "\n\n".join(str(section) for section in sections if section)
+
+
+def suite_title(suite: Suite, aggregates: Sequence[Aggregate]) -> str:
+    deals = min((each.deals for each in aggregates), default=0)
+    if deals == len(suite.deals):
+        return f"Suite {suite.id}"
+    return f"Suite {suite.id}, partial: {deals:,} of its {len(suite.deals):,} deals a game"
+
+
+def suite_table(
+    suite: Suite, aggregates: Sequence[Aggregate], players: Sequence[Evaluation]
+) -> str:
+    def with_interval(value: float, interval: Interval) -> str:
+        return f"{value:z.3f} ({interval[0]:z.3f} to {interval[1]:z.3f})"
+
+    by_game = [["game", *(each.agent for each in aggregates)]]
+    for column, game in enumerate(suite.games):
+        means = (fmean(run[column] for run in each.normalized) for each in aggregates)
+        by_game.append([game, *(f"{mean:z.2f}" for mean in means)])
+    overall = [["agent", "runs", "deals", "interquartile mean", "mean"]]
+    for each in aggregates:
+        figures = (each.iqm, each.iqm_interval), (each.mean, each.mean_interval)
+        sizes = str(each.runs), str(each.deals)
+        overall.append([each.agent, *sizes, *(with_interval(*figure) for figure in figures)])
+    runs = Counter(map(agent_of, dict.fromkeys(record.agent for record in players)))
+    runs.subtract({each.agent: each.runs for each in aggregates})
+    unfinished = ", ".join(+runs)
+    sections = [
+        aggregates and _aligned("Normalised score (0 is random play, 1 our best player)", by_game),
+        aggregates and _aligned(f"{suite_title(suite, aggregates)} (95% intervals)", overall),
+        unfinished and f"Runs that have not played every game are left out, of: {unfinished}.",
     ]
     return "\n\n".join(str(section) for section in sections if section)
 

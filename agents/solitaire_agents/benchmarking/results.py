@@ -1,10 +1,14 @@
 """A benchmark's results, and the ways to look at them."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict
+from dataclasses import asdict, replace
+from functools import cached_property
 from typing import Any
 
+import numpy as np
+
 from solitaire_agents.benchmarking import reports
+from solitaire_agents.benchmarking.aggregates import Aggregate, aggregate, scores_by_agent
 from solitaire_agents.benchmarking.journal import Records, read_journal
 from solitaire_agents.benchmarking.outcomes import (
     Difference,
@@ -13,18 +17,22 @@ from solitaire_agents.benchmarking.outcomes import (
     Winnability,
     difference,
 )
+from solitaire_agents.benchmarking.suites import Suite, named_suite
+from solitaire_agents.benchmarking.suites import suite as find_suite
 from solitaire_agents.files import documents
-from solitaire_gym import find_game
+from solitaire_gym import Array, find_game
 from solitaire_gym.support.storage import FilePath
 
 
 class Results:
     """Records by game and agent, as in `results["Golf", "greedy"]`. Printing gives the table.
 
-    A game with keywords is named as in the table: "Klondike,draw=1".
+    A game with keywords is named as in the table: "Klondike,draw=1". `suite` is the suite that
+    was played, if any.
     """
 
-    def __init__(self, records: Iterable[Record]) -> None:
+    def __init__(self, records: Iterable[Record], suite: Suite | None = None) -> None:
+        self.suite = suite
         self._records: Records = {(record.game, record.agent): record for record in records}
 
     def __iter__(self) -> Iterator[Record]:
@@ -46,11 +54,44 @@ class Results:
 
     @property
     def players(self) -> list[Evaluation]:
+        """The records of the agents that see only what a person would."""
         return [record for record in self if isinstance(record, Evaluation)]
 
     @property
     def winnability(self) -> list[Winnability]:
+        """The solver's records."""
         return [record for record in self if isinstance(record, Winnability)]
+
+    @cached_property
+    def _scores(self) -> dict[str, Array]:
+        if self.suite is None:
+            raise ValueError('Only a suite has normalised scores, as in benchmark("core", ...).')
+        return scores_by_agent(self.suite, self.players)
+
+    def normalized(self, agent: str | None = None) -> Array:
+        """A suite's mean scores, on a scale where random play has 0 and our best player 1.
+
+        Args:
+            agent: Whose runs to give. By default every agent's, one agent after another.
+
+        Returns:
+            An array of shape (runs, games), with the games in the order of `suite.games`.
+        """
+        if agent not in (None, *self._scores) or not self._scores:
+            known = ", ".join(self._scores) or "none"
+            raise ValueError(
+                f"{agent or 'An agent'} must have played every game of the suite. Those that "
+                f"have are: {known}."
+            )
+        chosen = self._scores if agent is None else [agent]
+        return np.concatenate([self._scores[each].mean(2) for each in chosen])
+
+    @cached_property
+    def aggregates(self) -> list[Aggregate]:
+        """For each agent that has played every game of the suite; empty without a suite."""
+        if self.suite is None:
+            return []
+        return [aggregate(agent, scores, self.suite) for agent, scores in self._scores.items()]
 
     def difference(self, game: str, first: str, second: str) -> Difference:
         """How much better one player did than another, deal by deal."""
@@ -74,24 +115,39 @@ class Results:
         ]
 
     def table(self, compare: tuple[str, str] | None = None) -> str:
-        return reports.table(self.players, self.winnability, self.differences(compare))
+        """The report as text. `compare` names two players, to show the first less the second."""
+        text = reports.table(self.players, self.winnability, self.differences(compare))
+        if self.suite and self.players:
+            return f"{text}\n\n{reports.suite_table(self.suite, self.aggregates, self.players)}"
+        return text
 
     def to_json(self, compare: tuple[str, str] | None = None) -> dict[str, Any]:
-        return {
+        """The report's figures, as `benchmark --json` prints them."""
+        figures = {
             **documents.header("summary"),
             "players": [record.to_json() for record in self.players],
             "winnability": [record.to_json() for record in self.winnability],
             "differences": [asdict(found) for found in self.differences(compare)],
         }
+        if self.suite:
+            partial = any(record.deals < len(self.suite.deals) for record in self)
+            partial |= len(self._records) < len(self.suite.games) * len({r.agent for r in self})
+            figures["suite"] = self.suite.to_json() | {"partial": partial}
+            figures["aggregates"] = [asdict(each) for each in self.aggregates]
+        return figures
 
     def save_csv(self, path: FilePath) -> None:
+        """A row for each game and agent."""
         reports.save_csv(self.players, self.winnability, path)
 
     def save_chart(self, path: FilePath) -> None:
-        """A PNG, SVG or PDF file, by its ending."""
-        from solitaire_agents.benchmarking.chart import save_chart
+        """A PNG, SVG or PDF file, by its ending: win rates, or a suite's normalised scores."""
+        from solitaire_agents.benchmarking import chart
 
-        save_chart(self.players, self.winnability, path)
+        if self.suite and self.aggregates:
+            chart.save_suite_chart(self.suite, self.aggregates, path)
+        else:
+            chart.save_chart(self.players, self.winnability, path)
 
 
 def check_players(players: Iterable[str], names: Iterable[str]) -> None:
@@ -101,11 +157,32 @@ def check_players(players: Iterable[str], names: Iterable[str]) -> None:
             raise ValueError(f"Cannot compare {name!r}: the players are {', '.join(known)}.")
 
 
-def load_results(*paths: FilePath) -> Results:
-    """Everything in one or more files that `benchmark` wrote."""
+def load_results(*paths: FilePath, suite: Suite | str | None = None) -> Results:
+    """Everything in one or more files that `benchmark` wrote.
+
+    Args:
+        paths: The files.
+        suite: Keep only this suite's games and deals, and report on it. Files that hold one suite
+            and nothing else need not be told.
+    """
     records: Records = {}
     for path in paths:
         read_journal(path, records)
-    if not records:
-        raise ValueError(f"There are no results in {', '.join(map(str, paths))}.")
-    return Results(records.values())
+    named = {name for record in records.values() for name in record.suites}
+    if suite is not None:
+        suite = find_suite(suite)
+    elif len(named) == 1:
+        suite = named_suite(*named)
+    kept = list(records.values() if suite is None else _within(suite, records.values()))
+    if not kept:
+        what = "results" if suite is None else f"results for {suite.name}"
+        raise ValueError(f"There are no {what} in {', '.join(map(str, paths))}.")
+    return Results(kept, suite)
+
+
+def _within(suite: Suite, records: Iterable[Record]) -> Iterator[Record]:
+    for record in records:
+        if record.name in suite.games and suite.allows(record.keywords):
+            outcomes = {deal: each for deal, each in record.outcomes.items() if deal in suite.deals}
+            if outcomes:
+                yield replace(record, outcomes=outcomes)

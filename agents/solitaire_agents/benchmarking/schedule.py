@@ -1,7 +1,7 @@
-"""Cutting the deals still to play into pieces, and deciding what to do when a worker dies."""
+"""Cutting the deals still to play into pieces, and finding the deal to blame when a piece fails."""
 
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from solitaire_agents.benchmarking.clock import Overrun
@@ -13,9 +13,12 @@ from solitaire_gym import Tables
 PIECE_SECONDS = 0.5
 """About what a piece takes: long against a worker's round trip, short against a lost result."""
 MAX_PIECE_DEALS = 500
-_STOPS_TO_GIVE_UP = 4
+BATCH_PIECE_SECONDS = 10.0
+"""Longer, since most of a batch's rows are wasted while its last games end."""
+MAX_BATCH_PIECE_DEALS = 100_000
+_HALTS_TO_GIVE_UP = 4
+_ERRORS_TO_GIVE_UP = 20
 _DIED = "its worker process died, or hung past the time limit, each time that it was tried"
-_GIVEN_UP = f"not played, since the agent hung or died in its first {_STOPS_TO_GIVE_UP} deals"
 
 
 @dataclass(eq=False)
@@ -26,18 +29,30 @@ class Match:
     tables: Tables
     record: Record
     waiting: deque[int]
+    rows: int
+    """The size of the entrant's batch, if it takes one."""
+    is_batched: bool
     played: int = 0
     seconds: float = 0.0
     stops: int = 0
-    """Deals on which the entrant overran its time, or killed its process."""
+    """Deals on which the entrant overran its time, killed its process, or spoiled a batch."""
+
+    def piece_size(self) -> int:
+        """It grows as the pace is known."""
+        pace = self.played / max(self.seconds, 1e-9)
+        if not self.is_batched:
+            return max(1, min(int(PIECE_SECONDS * pace), 4 * self.played, MAX_PIECE_DEALS))
+        size = min(int(BATCH_PIECE_SECONDS * pace), 4 * self.played, MAX_BATCH_PIECE_DEALS)
+        size = max(self.rows, size)
+        return size if len(self.waiting) >= size + self.rows else len(self.waiting)
 
 
 @dataclass(frozen=True)
 class Piece:
     match: Match
-    deals: list[int]
+    deals: Sequence[int]
     suspect: bool = False
-    """A worker died while it was under way, so now it runs with no other beside it."""
+    """Its deals were under way when a batch failed or a worker died, so it runs alone."""
 
 
 class Schedule:
@@ -56,34 +71,62 @@ class Schedule:
             self.matches.popleft()
         return bool(self.matches or self.suspects)
 
-    def take(self, match: Match | None = None) -> Piece:
-        """The next piece of a schedule that is not empty. It grows as its match's pace is known."""
-        if self.suspects:
+    @property
+    def next_match(self) -> Match:
+        return self.suspects[0].match if self.suspects else self.matches[0]
+
+    def take(self, match: Match | None = None, streamed: bool = False) -> Piece:
+        """The next piece of a schedule that is not empty.
+
+        A batch whose outcomes are `streamed` as they come may as well be given all its deals.
+        """
+        if self.suspects and match is None:
             return self.suspects.popleft()
         match = match or self.matches[0]
-        affordable = int(PIECE_SECONDS * match.played / max(match.seconds, 1e-9))
-        size = max(1, min(affordable, 4 * match.played, MAX_PIECE_DEALS, len(match.waiting)))
-        return Piece(match, [match.waiting.popleft() for _ in range(size)])
+        size = MAX_BATCH_PIECE_DEALS if streamed and match.is_batched else match.piece_size()
+        return Piece(match, [match.waiting.popleft() for _ in range(min(size, len(match.waiting)))])
 
-    def finish(self, piece: Piece, outcomes: list[Outcome]) -> None:
-        """Deals that follow the last of the outcomes go back to wait."""
-        match, seconds = piece.match, sum(outcome.seconds for outcome in outcomes)
-        match.waiting.extendleft(reversed(piece.deals[len(outcomes) :]))
+    def add(self, match: Match, outcomes: list[Outcome]) -> None:
+        if outcomes:
+            seconds = sum(outcome.seconds for outcome in outcomes)
+            match.played += len(outcomes)
+            match.seconds += seconds
+            self.seconds += seconds
+            match.record.outcomes.update({outcome.deal: outcome for outcome in outcomes})
+            self._on_result(match.record, outcomes)
+
+    def close(self, piece: Piece, suspects: Sequence[int] = ()) -> None:
+        """The piece's other deals go back to wait, if they have no outcome."""
+        match, outcomes, apart = piece.match, piece.match.record.outcomes, set(suspects)
+        left = [deal for deal in piece.deals if deal not in outcomes and deal not in apart]
+        match.waiting.extendleft(reversed(left))
         if match.waiting and match not in self.matches:
             self.matches.appendleft(match)
-        match.stops += outcomes[-1].error == _DIED or Overrun.__name__ in outcomes[-1].error
-        if match.stops == match.played + len(outcomes) >= _STOPS_TO_GIVE_UP:
-            outcomes = outcomes + failed(match.waiting, _GIVEN_UP)
-            match.waiting.clear()
-        match.played += len(outcomes)
-        match.seconds += seconds
-        self.seconds += seconds
-        match.record.outcomes.update({outcome.deal: outcome for outcome in outcomes})
-        self._on_result(match.record, outcomes)
+        self._suspect(match, suspects)
+        errors = [outcomes[deal].error for deal in piece.deals if deal in outcomes] or [""]
+        halted = errors[-1] == _DIED or Overrun.__name__ in errors[-1]
+        match.stops += halted or (piece.suspect and bool(errors[-1]))
+        if match.stops == match.played >= (_HALTS_TO_GIVE_UP if halted else _ERRORS_TO_GIVE_UP):
+            self._give_up(match)
 
     def retry(self, piece: Piece) -> None:
-        """After a worker died. Each deal is tried again alone, which finds the one to blame."""
-        if piece.suspect:
-            self.finish(piece, failed(piece.deals, _DIED))
+        """After a worker died."""
+        if piece.suspect and len(piece.deals) == 1:
+            self.add(piece.match, failed(piece.deals, _DIED))
+            self.close(piece)
         else:
-            self.suspects.extend(Piece(piece.match, [deal], True) for deal in piece.deals)
+            self._suspect(piece.match, piece.deals)
+
+    def _suspect(self, match: Match, deals: Sequence[int]) -> None:
+        """Try the deals again in parts. A batch costs as much for one deal as for many."""
+        size = max(1, (len(deals) + 1) // 2 if match.is_batched else 1)
+        parts = [Piece(match, deals[i : i + size], True) for i in range(0, len(deals), size)]
+        self.suspects.extendleft(reversed(parts))
+
+    def _give_up(self, match: Match) -> None:
+        deals = [deal for piece in self.suspects if piece.match is match for deal in piece.deals]
+        deals += match.waiting
+        match.waiting.clear()
+        self.suspects = deque(piece for piece in self.suspects if piece.match is not match)
+        reason = f"not played, since the agent failed in all of its first {match.stops} deals"
+        self.add(match, failed(deals, reason))

@@ -11,8 +11,7 @@ from urllib.parse import urlsplit
 
 import loky
 
-from solitaire_agents.benchmarking.outcomes import Outcome
-from solitaire_agents.benchmarking.playing import play_in_worker
+from solitaire_agents.benchmarking.pieces import Played, play_in_worker
 from solitaire_agents.benchmarking.worker_start import start_worker
 from solitaire_gym.support.extras import needs_extra
 
@@ -26,7 +25,7 @@ class Pool(Protocol):
 
     def size(self) -> int: ...
 
-    def submit(self, *arguments: Any) -> Future[list[Outcome]]:
+    def submit(self, *arguments: Any) -> Future[Played]:
         """Call `play_in_worker`."""
 
 
@@ -53,7 +52,7 @@ class _LocalPool:
     def size(self) -> int:
         return self._workers
 
-    def submit(self, *arguments: Any) -> Future[list[Outcome]]:
+    def submit(self, *arguments: Any) -> Future[Played]:
         try:
             return self._executor.submit(play_in_worker, *arguments)
         except BrokenExecutor:
@@ -93,7 +92,7 @@ class _RayPool:
     def size(self) -> int:
         return max(1, int(self._ray.cluster_resources().get("CPU", 0)))
 
-    def submit(self, *arguments: Any) -> Future[list[Outcome]]:
+    def submit(self, *arguments: Any) -> Future[Played]:
         return self._task.remote(*arguments).future()
 
 

@@ -15,14 +15,21 @@ _LABELLED = re.compile(r"([^=,/\\]+)=(.+)")
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("games", nargs="*", metavar="GAME", help="games, such as Golf Klondike,draw=1; or `all`")
+    add(
+        "games",
+        nargs="*",
+        metavar="GAME",
+        help="games, such as Golf Klondike,draw=1; `all`; or a suite: core, transfer, "
+        "or a family, such as golf-family",
+    )
     add(
         "--agents",
         "--agent",
         nargs="+",
         action="extend",
         metavar="AGENT",
-        help=f"{common.AGENT_HELP}. `solver` measures winnability, and LABEL=AGENT names a column "
+        help=f"{common.AGENT_HELP}. `solver` measures winnability, and LABEL=AGENT names a column. "
+        "Agents with one label are runs of one agent, and {game} in a path stands for each game "
         "(default: random greedy policy)",
     )
     common.add_option_argument(parser)
@@ -34,17 +41,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def _agents(texts: list[str]) -> dict[str, Any]:
-    from solitaire_agents.benchmarking.entrants import default_label
+    """Those that the user gave one label are the runs of one agent."""
+    from solitaire_agents.benchmarking.entrants import default_label, is_our_name
 
-    agents: dict[str, Any] = {}
+    runs: dict[str, list[Any]] = {}
     for text in texts:
         named = None if os.path.exists(text) else _LABELLED.fullmatch(text)
         agent = common.agent_and_options(named[2] if named else text)
         label = named[1] if named else default_label(agent)
-        if label in agents:
+        runs.setdefault(label, []).append(agent)
+        kinds = {name.lower() if is_our_name(name) else None for name, _ in runs[label]}
+        if len(runs[label]) > 1 and (not named or len(kinds) > 1):
             raise ValueError(f"Two agents are called {label!r}; name one with LABEL=AGENT.")
-        agents[label] = agent
-    return agents
+    return {label: agents if len(agents) > 1 else agents[0] for label, agents in runs.items()}
 
 
 def _check_outputs(args: argparse.Namespace) -> None:
@@ -63,21 +72,25 @@ def _check_outputs(args: argparse.Namespace) -> None:
 
 def _results(args: argparse.Namespace) -> "Results":
     from solitaire_agents.benchmarking.entrants import is_solver
+    from solitaire_agents.benchmarking.lineup import runs_of
     from solitaire_agents.benchmarking.results import check_players, load_results
     from solitaire_agents.benchmarking.running import benchmark
+    from solitaire_agents.benchmarking.suites import named_suite
 
     if args.show:
-        if args.games or args.agents:
+        suite = named_suite(args.games[0]) if len(args.games) == 1 else None
+        if args.agents or (args.games and not suite):
             raise ValueError(
-                "--show reports all that its files hold, so it takes no game or agent."
+                "--show reports all that its files hold, or a suite's part of that, so it takes "
+                "no game or agent."
             )
-        return load_results(*args.show)
+        return load_results(*args.show, suite=suite)
     if not args.games:
         raise ValueError(
-            "Name the games first, or `all`: solitaire-gym benchmark Golf --agents ..."
+            "Name the games first, `all` or a suite: solitaire-gym benchmark Golf --agents ..."
         )
     agents = _agents(args.agents or ["random", "greedy", "policy"])
-    players = [label for label, (name, _) in agents.items() if not is_solver(name)]
+    players = [label for label, ((name, _), _) in runs_of(agents).items() if not is_solver(name)]
     check_players(players, args.compare or ())
     shared = common.parse_keywords(args.options)
     games = [(name, shared | own) for name, own in map(common.name_and_options, args.games)]

@@ -13,6 +13,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    from solitaire_agents.benchmarking.suites import refuse_suite
+
+    refuse_suite(args.game)
     game, keywords = common.game_and_keywords(args)
 
     from solitaire_agents.benchmarking.reports import failure_text

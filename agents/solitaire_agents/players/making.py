@@ -10,7 +10,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from solitaire_agents.players.agent import Agent
+from solitaire_agents.players.adapters import one_at_a_time, shown_to
+from solitaire_agents.players.agent import Agent, BatchAgent
 from solitaire_agents.players.sb3_model import ModelAgent, is_model
 from solitaire_gym import Tables, View
 from solitaire_gym.support.checks import suggestion, whole_number
@@ -29,6 +30,9 @@ _IMPORT_PATH = re.compile(r"[\w.]+:[\w.]+")
 class _FunctionAgent:
     function: Callable[[View], int]
 
+    def reset(self) -> None:
+        pass
+
     def act(self, view: View) -> int:
         return self.function(view)
 
@@ -36,27 +40,48 @@ class _FunctionAgent:
 def make(agent: Any, env: Any, seed: int = 0, **options: Any) -> Agent:
     """An agent for the environment's game and keywords; `ValueError` says why there can be none.
 
-    `agent` is "random", "greedy", "policy" or "search"; the path of a saved policy, which is only
-    ever read as safetensors; an agent or its class; a function from a view to an action; an SB3
-    model; or "module:name" for any such object. `options` go to the class, after the game's tables
-    and the seed if it takes those.
+    Args:
+        agent: "random", "greedy", "policy" or "search"; the path of a saved policy, which is only
+            ever read as safetensors; an `Agent`, a `BatchAgent` or the class of one; a function
+            from a view to an action; an SB3 model; or "module:name" for any such object.
+        env: An environment, single or vector, or its `Tables`.
+        seed: For the agent's own choices.
+        options: For the class, which also gets `tables` and `seed` if it has such parameters.
+
+    Returns:
+        An object with `act(view)`, and with `reset()` unless it is your own and has none.
     """
     tables = env if isinstance(env, Tables) else getattr(env, "unwrapped", env).tables
+    return one_at_a_time(build(agent, tables, seed, options), tables)
+
+
+def build(agent: Any, tables: Tables, seed: int, options: Mapping[str, Any]) -> Agent | BatchAgent:
+    """As `make`, but an agent that takes batches is left as it is."""
     seed = whole_number("seed", seed, 0, MAX_SEED)
     if path := policy_path(agent):
         agent, options = "policy", {"path": path, **options}
+    is_ours = isinstance(agent, str) and agent.lower() in BUILT_IN
     agent = resolve(agent)
     if inspect.isclass(agent):
-        agent, options = _construct(agent, tables, seed, options), {}
+        agent, options = _construct(agent, shown_to(agent, tables), seed, options), {}
     if options:
         raise ValueError(f"Only an agent's class takes options, such as {next(iter(options))!r}.")
-    if isinstance(agent, Agent):
+    if is_ours and not hasattr(agent, "reset"):
+        agent.reset = _forget_nothing
+    if isinstance(agent, Agent | BatchAgent):
         return agent
     if is_model(agent):
         return ModelAgent(tables, agent)
     if callable(agent):
         return _FunctionAgent(agent)
-    raise ValueError(f"{reprlib.repr(agent)} is not an agent: it has no method act(view).")
+    raise ValueError(
+        f"{reprlib.repr(agent)} is not an agent: it has no method act(view), nor "
+        "act_batch(observations, masks, starts)."
+    )
+
+
+def _forget_nothing() -> None:
+    """The `reset` of an agent whose move depends only on the view."""
 
 
 def policy_path(agent: object) -> Path | None:
@@ -96,9 +121,10 @@ def check_options(function: Callable[..., Any], name: str, options: Mapping[str,
         raise ValueError(f"{name}: {error}. Its options are: {known or 'none'}.") from None
 
 
-def _construct(cls: type, tables: Tables, seed: int, options: dict[str, Any]) -> object:
+def _construct(cls: type, tables: Tables, seed: int, options: Mapping[str, Any]) -> object:
     parameters = inspect.signature(cls).parameters
     given = {"tables": tables, "seed": seed}
-    arguments = {name: value for name, value in given.items() if name in parameters} | options
+    arguments = {name: value for name, value in given.items() if name in parameters}
+    arguments.update(options)
     check_options(cls, cls.__name__, arguments)
     return cls(**arguments)

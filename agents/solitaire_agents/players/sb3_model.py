@@ -5,7 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, get_args, get_type_hints
 
-from solitaire_gym import GameState, Settings, Tables, View, observation_space
+from solitaire_gym import Array, Settings, Tables, observation_space
+
+_OPTIONAL = {"action_masks", "state", "episode_start"}
 
 
 @dataclass(frozen=True)
@@ -26,7 +28,8 @@ class Model:
 def is_model(agent: object) -> bool:
     """Whether it is an SB3 model or policy, judged without importing torch."""
     predicts = hasattr(agent, "predict") and hasattr(agent, "observation_space")
-    return isinstance(agent, Model) or (predicts and not hasattr(agent, "act"))
+    acts = hasattr(agent, "act") or hasattr(agent, "act_batch")
+    return isinstance(agent, Model) or (predicts and not acts)
 
 
 def _shapes(space: Any) -> Any:
@@ -48,21 +51,25 @@ class ModelAgent:
     def __init__(self, tables: Tables, model: Any) -> None:
         self._model = Model.of(model)
         model = self._model.policy
-        self._masked = "action_masks" in inspect.signature(model.predict).parameters
+        self._takes = inspect.signature(model.predict).parameters.keys() & _OPTIONAL
+        self._memory: Any = None
         actions = getattr(model.action_space, "n", None)
         for candidate in _ways_to_observe(tables):
             fits = _shapes(observation_space(candidate)) == _shapes(model.observation_space)
             if fits and actions == tables.actions:
-                self._tables = candidate
+                self.observation = candidate.settings.observation
+                self.mask_in_observation = candidate.settings.mask_in_observation
                 return
         raise ValueError(
             f"The model takes {model.observation_space} and has {actions} actions, which does not "
             f"fit {tables.game.name} with these keywords. Pass those that it was trained with."
         )
 
-    def act(self, view: View) -> int:
-        observation = GameState(self._tables, view.records).observation()
+    def act_batch(self, observations: Any, masks: Array, starts: Array) -> Array:
         if self._model.normalizer:
-            observation = self._model.normalizer.normalize_obs(observation)
-        masks = {"action_masks": view.action_mask().astype(bool)} if self._masked else {}
-        return int(self._model.policy.predict(observation, deterministic=True, **masks)[0])
+            observations = self._model.normalizer.normalize_obs(observations)
+        given = {"action_masks": masks, "state": self._memory, "episode_start": starts}
+        actions, self._memory = self._model.policy.predict(
+            observations, deterministic=True, **{name: given[name] for name in self._takes}
+        )
+        return actions
