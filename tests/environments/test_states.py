@@ -47,7 +47,7 @@ def shown(states):
 @pytest.mark.parametrize("observation", ["piles", "cards", "moves"])
 def test_states_step_as_the_environment_does(observation):
     envs = played(
-        SolitaireVectorEnv("Spider", 6, observation=observation, mask_in_observation=True), 20
+        SolitaireVectorEnv("FortyThieves", 6, observation=observation, mask_in_observation=True), 20
     )
     states, rng = envs.get_states(), np.random.default_rng(0)
     for _ in range(20):
