@@ -7,16 +7,23 @@ from collections.abc import Callable
 from typing import Final, Protocol
 
 from solitaire_gym.constants import FACE_BITS, NAMES, NO_BASE, UNSEEN
-from solitaire_gym.engine.bits import has
-from solitaire_gym.engine.intrinsics import count_bits, fill_bytes, lowest_bit, scratch
+from solitaire_gym.engine.intrinsics import (
+    bytes_within,
+    count_bits,
+    fill_bytes,
+    lowest_bit,
+    nonzero_bytes,
+    scratch,
+)
 from solitaire_gym.engine.jit import inline, routine
-from solitaire_gym.engine.piles import height, pile_of, rank_of
+from solitaire_gym.engine.piles import height, rank_of
 from solitaire_gym.model.records import PerName, Rules, State, dtype_of, wide
 
 LONGEST_WAIT: Final = 13
 
 
 class Knowledge(Protocol):
+    base: int  # 0 until one is chosen
     unseen: int
     unseen_count: int
     talon: int  # known cards of the stock and waste
@@ -24,7 +31,6 @@ class Knowledge(Protocol):
     unseen_guests: int
     in_play: int  # known cards in the tableau, cells and reserve
     wait: PerName  # by bit
-    order: PerName  # by bit: the rank, from 0 for the foundations' first
 
 
 new_knowledge: Callable[[], Knowledge] = scratch(dtype_of(Knowledge))
@@ -78,25 +84,45 @@ def _find_waits(s: State, r: Rules, known: Knowledge) -> None:
             reached |= following
 
 
+@inline
+def order_of(r: Rules, known: Knowledge, card: int) -> int:
+    """The rank, from 0 for the foundations' first. An unseen card, which can lie on a face-up one,
+    comes after all others."""
+    order = rank_of(r, card) - known.base
+    return order + (r.ranks & order >> 63) if card else r.ranks
+
+
+@inline
+def names_in(s: State, word: int, first: int, piles: int) -> int:
+    """One word of the set of the cards in so many piles from the `first`."""
+    return bytes_within(s.where, 64 * word, first, piles) & (-1 if word else ~1)
+
+
+@inline
+def names_in_talon(s: State, r: Rules, word: int) -> int:
+    return names_in(s, word, r.stock, 1) | names_in(s, word, r.waste, 1)
+
+
+@inline
+def _builders_of_any(s: State, r: Rules, cards: int) -> int:
+    found = 0
+    while cards:
+        found |= builders(s, r, lowest_bit(cards))
+        cards &= cards - 1
+    return found
+
+
 @routine
 def gather(s: State, r: Rules, known: Knowledge) -> None:
     _find_waits(s, r, known)
-    base = 0 if s.base == NO_BASE else s.base
-    known.order[0] = r.ranks  # An unseen card can lie on a face-up one.
-    unseen = unseen_count = talon = in_play = talon_guests = unseen_guests = 0
-    for number in range(r.pack_size):
-        card = wide(r.names[number])
-        pile, order = pile_of(s, card), rank_of(r, card) - base
-        known.order[card & FACE_BITS] = order + r.ranks * (order < 0)
-        # Each is all ones or all zeros: branches here would be mispredicted.
-        hidden = -wide(pile == UNSEEN)
-        in_talon = -wide((pile == r.stock) | (pile == r.waste))
-        placed = -wide((pile < r.piles) & (not has(r.foundation_piles, pile & 63)))
-        unseen |= bit(card) & hidden
-        unseen_count -= hidden
-        unseen_guests |= builders(s, r, card) & hidden
-        talon |= bit(card) & in_talon
-        talon_guests |= builders(s, r, card) & in_talon
-        in_play |= bit(card) & placed & ~in_talon
-    known.unseen, known.unseen_count, known.unseen_guests = unseen, unseen_count, unseen_guests
-    known.talon, known.talon_guests, known.in_play = talon, talon_guests, in_play
+    known.base = 0 if s.base == NO_BASE else s.base
+    known.unseen = known.unseen_count = known.talon = known.in_play = 0
+    for word in range(r.words):
+        unseen = names_in(s, word, UNSEEN, 1) & nonzero_bytes(r.face, 64 * word)
+        talon, founded = names_in_talon(s, r, word), names_in(s, word, r.tableau, r.foundations)
+        known.unseen |= unseen
+        known.unseen_count += count_bits(unseen)
+        known.talon |= talon
+        known.in_play |= names_in(s, word, 0, r.piles) & ~talon & ~founded
+    known.unseen_guests = _builders_of_any(s, r, known.unseen)
+    known.talon_guests = _builders_of_any(s, r, known.talon)

@@ -4,14 +4,24 @@ import numpy as np
 from gymnasium import spaces
 
 from solitaire_gym.engine.episode import allowed_moves
-from solitaire_gym.engine.jit import entry
+from solitaire_gym.engine.intrinsics import prefetch
+from solitaire_gym.engine.jit import entry, inline
 from solitaire_gym.engine.move_list import move_action
 from solitaire_gym.engine.workspace import new_move_list
 from solitaire_gym.features.layout import LARGEST, ROW_SIZE, SUMMARY_SIZE
 from solitaire_gym.features.rows import write_features
-from solitaire_gym.model.records import Array
+from solitaire_gym.model.records import Array, Rules, State, wide
 from solitaire_gym.support.threads import run_in_shares
 from solitaire_gym.tables.roster import Roster
+
+
+@inline
+def _fetch(s: State, r: Rules) -> None:
+    """Start bringing in a game while the one before it is observed."""
+    for line in range(r.hot_count):
+        prefetch(s, wide(r.hot_lines[line]))
+    for at in range(512, r.piles * r.width, 64):  # Those lines end here.
+        prefetch(s.cards, at)
 
 
 @entry
@@ -29,6 +39,7 @@ def _observe(
     moves = new_move_list()
     for i in range(start, stop):
         r = rules[states[i].game]
+        _fetch(states[min(i + 1, stop - 1)], r)
         allowed_moves(states[i], r, moves)
         write_features(states[i], r, moves, rows[starts[i] :], summaries[i])
         for number in range(moves.count):

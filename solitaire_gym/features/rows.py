@@ -3,7 +3,7 @@
 from solitaire_gym import constants as c
 from solitaire_gym.engine.bits import has
 from solitaire_gym.engine.derived import refresh
-from solitaire_gym.engine.intrinsics import count_bits, fill_bytes
+from solitaire_gym.engine.intrinsics import copy_bytes, count_bits, fill_bytes, narrow
 from solitaire_gym.engine.jit import inline, routine
 from solitaire_gym.engine.mechanics.finished_runs import run_length
 from solitaire_gym.engine.move_list import (
@@ -17,13 +17,20 @@ from solitaire_gym.engine.move_list import (
 from solitaire_gym.engine.moves import make_move
 from solitaire_gym.engine.piles import code_at, depth_of, height, top_code, turn_up
 from solitaire_gym.engine.stock import draw_size, talon_card
-from solitaire_gym.engine.workspace import copy_table, new_state
-from solitaire_gym.features.knowledge import Knowledge, bit, builders, gather, guests, new_knowledge
+from solitaire_gym.engine.workspace import new_state
+from solitaire_gym.features.knowledge import (
+    Knowledge,
+    bit,
+    builders,
+    gather,
+    guests,
+    new_knowledge,
+    order_of,
+)
 from solitaire_gym.features.layout import (
     CARD_SIZE,
     CARDS_AT,
     CHANGES_AT,
-    LARGEST,
     NO_CHANGE,
     SURVEY_SIZE,
     Features,
@@ -34,17 +41,19 @@ from solitaire_gym.features.layout import (
     new_situation,
     new_survey,
 )
-from solitaire_gym.features.outlook import look_out, talon_place
+from solitaire_gym.features.outlook import talon_place
+from solitaire_gym.features.piles import LIE_SIZE, Ledger, Lie, new_ledger, new_lie, open_ledger
 from solitaire_gym.features.situation import describe_situation
-from solitaire_gym.features.survey import Lie, new_lie, survey
-from solitaire_gym.model.records import Array, MoveList, Rules, State, wide
+from solitaire_gym.features.survey import survey
+from solitaire_gym.model.records import OFFSETS, TABLE_START, Array, MoveList, Rules, State, wide
+
+_SECRETS_START = OFFSETS["secret"]
+_LINE = 64
 
 
 @inline
 def _emit(features: Features, out: Array, at: int) -> None:
-    stretch = out[at:]
-    for i in range(len(features.values)):
-        stretch[i] = min(features.values[i], LARGEST)
+    narrow(out, at, features.values, None, 0)
 
 
 @inline
@@ -57,17 +66,38 @@ def _is_blind(s: State, r: Rules, kind: int) -> bool:
         return r.mechanic == c.TRAVELLING or s.hidden[r.stock] != 0
     if kind == c.REDEAL:
         return r.redeal != c.TURN_WASTE and r.redeal != c.REGROUP
-    return kind in (c.TURN, c.PASS)
+    return (kind == c.TURN) | (kind == c.PASS)
+
+
+@inline
+def _copy_lines(target: Array, source: Array, size: int) -> None:
+    for at in range(0, size, _LINE):
+        copy_bytes(target, at, source, at, _LINE)
+
+
+@inline
+def _copy_open_table(after: State, s: State, r: Rules) -> None:
+    """`copy_table` without the unseen cards or the unused keys, which are not in the cache. A copy
+    that overshoots its field only brings along the start of the next."""
+    copy_bytes(after, TABLE_START, s, TABLE_START, _SECRETS_START - TABLE_START)
+    _copy_lines(after.pile_key, s.pile_key, 8 * r.piles)
+    copy_bytes(after.under, 0, s.under, 0, 8 * 53)
+    if r.words > 1:
+        copy_bytes(after.under, 8 * 64, s.under, 8 * 64, 8 * 53)
+    _copy_lines(after.cards, s.cards, r.piles * r.width)
 
 
 @routine
-def _try_move(s: State, r: Rules, move: int, after: State) -> None:
-    copy_table(after, s, r)
+def _try_move(s: State, r: Rules, move: int, after: State) -> int:
+    """Returns a pile set that holds every pile that changed."""
+    _copy_open_table(after, s, r)
     after.news = 0
     make_move(after, r, move)
     if has(r.turns_up, r.stock) and top_code(after, r, r.stock) > c.DOWN:
         turn_up(after, r, r.stock)  # An open stock shows a card that is already known.
+    changed = after.dirty
     refresh(after, r)
+    return changed
 
 
 @routine
@@ -78,7 +108,7 @@ def _write_card(
         fill_bytes(row, at, CARD_SIZE, 0)
         return
     f, face = new_card(), card & c.FACE_BITS
-    f.order = wide(known.order[face]) + 1
+    f.order = order_of(r, known, face) + 1
     f.highest = f.order == r.ranks
     f.wait = wide(known.wait[face]) + 1 if r.foundations else 0
     f.wanted = has(s.wanted, face)
@@ -108,15 +138,24 @@ def _place(s: State, r: Rules, pile: int) -> int:
 
 
 @inline
-def _describe_piles(after: State, r: Rules, then: Lie, source: int, target: int, f: Move) -> None:
+def _pile_facts(ledger: Ledger, lie: Lie, pile: int) -> tuple[int, int, int, int, int, int]:
+    stack, dig = ledger.stacks[lie.stack[pile]], ledger.digs[lie.dig[pile]]
+    size, down = wide(lie.size[pile]), wide(lie.down[pile])
+    wait = wide(stack.soonest) if size else 0
+    return down, size - down, wide(stack.breaks), wait, wide(dig.to_soonest), wide(dig.clearing)
+
+
+@inline
+def _describe_piles(after: State, r: Rules, ledger: Ledger, then: Lie, move: int, f: Move) -> None:
+    source, target = move_source(move), move_target(move)
     if has(r.tableau_piles | r.reserve_piles, source):
-        f.source_down, f.source_up = then.down[source], height(after, source) - then.down[source]
-        f.source_breaks, f.source_wait = then.breaks[source], then.wait[source]
-        f.source_dig, f.source_clearing = then.dig[source], then.clearing[source]
+        facts = _pile_facts(ledger, then, source)
+        f.source_down, f.source_up, f.source_breaks = facts[0], facts[1], facts[2]
+        f.source_wait, f.source_dig, f.source_clearing = facts[3], facts[4], facts[5]
     if has(r.tableau_piles | r.reserve_piles, target):
-        f.target_down, f.target_up = then.down[target], height(after, target) - then.down[target]
-        f.target_breaks, f.target_wait = then.breaks[target], then.wait[target]
-        f.target_dig, f.target_clearing = then.dig[target], then.clearing[target]
+        facts = _pile_facts(ledger, then, target)
+        f.target_down, f.target_up, f.target_breaks = facts[0], facts[1], facts[2]
+        f.target_wait, f.target_dig, f.target_clearing = facts[3], facts[4], facts[5]
     f.source_place, f.target_place = _place(after, r, source), _place(after, r, target)
     start = height(after, target) - r.ranks
     if r.mechanic == c.FINISHED_RUNS and start >= 0:
@@ -131,7 +170,7 @@ def _describe_move(s: State, r: Rules, known: Knowledge, move: int, f: Move) -> 
     f.from_tableau, f.from_foundation = source < r.tableau, has(r.foundation_piles, source)
     f.from_cell, f.from_reserve = has(r.cell_piles, source), has(r.reserve_piles, source)
     f.from_talon = has(r.talon_piles, source)
-    f.discards = kind in (c.PAIR, c.DISCARD, c.COVER)
+    f.discards = has(c.DISCARDS, kind) | (kind == c.COVER)
     covered = move_partner(move) if kind == c.PAIR else 0
     if has(c.ARRIVALS, kind):
         covered = top_code(s, r, target)
@@ -171,7 +210,14 @@ def _describe_move(s: State, r: Rules, known: Knowledge, move: int, f: Move) -> 
 
 @routine
 def _write_row(
-    s: State, r: Rules, known: Knowledge, lie: Lie, now: Survey, move: int, row: Array
+    s: State,
+    r: Rules,
+    known: Knowledge,
+    ledger: Ledger,
+    lie: Lie,
+    now: Survey,
+    move: int,
+    row: Array,
 ) -> None:
     f, kind = new_move(), move_kind(move)
     fill_bytes(f, 0, 2 * CARDS_AT, 0)
@@ -184,13 +230,16 @@ def _write_row(
         return
 
     after, then, v = new_state(), new_lie(), new_survey()
-    _try_move(s, r, move, after)
-    survey(after, r, s, known, then, v)
-    look_out(after, r, known, then, v)
+    changed = _try_move(s, r, move, after)
+    copy_bytes(then, 0, lie, 0, LIE_SIZE)
+    if after.base != s.base:  # Other cards now build on each other, so no entry holds.
+        fill_bytes(then, 0, LIE_SIZE, 0)
+        then.stacks_used, then.digs_used, changed = lie.stacks_used, lie.digs_used, -1
+    survey(after, r, s, changed, known, ledger, then, v)
     uncovered = covered = 0
     if not has(c.BUTTONS, kind):
         uncovered, covered = _describe_move(s, r, known, move, f)
-        _describe_piles(after, r, then, move_source(move), move_target(move), f)
+        _describe_piles(after, r, ledger, then, move, f)
     f.irreversible = after.news & c.IRREVERSIBLE != 0
     f.dead_end = v.new_moves == 0 and not f.turns_up and v.score < r.win_score
     f.new_moves_left, f.room_left = min(v.new_moves, 6), min(v.spaces + v.free_cells, 8)
@@ -199,8 +248,7 @@ def _write_row(
     _write_card(s, r, known, lie, then, move_card(move), row, CARDS_AT)
     _write_card(s, r, known, lie, then, uncovered, row, CARDS_AT + CARD_SIZE)
     _write_card(s, r, known, lie, then, covered, row, CARDS_AT + 2 * CARD_SIZE)
-    for i in range(SURVEY_SIZE):
-        row[CHANGES_AT + i] = min(max(v.values[i] - now.values[i] + NO_CHANGE, 0), LARGEST)
+    narrow(row, CHANGES_AT, v.values, now.values, NO_CHANGE)
 
 
 @routine
@@ -211,11 +259,13 @@ def write_features(s: State, r: Rules, moves: MoveList, rows: Array, summary: Ar
     hold its episode's history, as `copy_episode` leaves it.
     """
     known, lie, now, situation = new_knowledge(), new_lie(), new_survey(), new_situation()
+    ledger = new_ledger()
     gather(s, r, known)
-    survey(s, r, s, known, lie, now)
-    look_out(s, r, known, lie, now)
+    open_ledger(ledger)
+    fill_bytes(lie, 0, LIE_SIZE, 0)
+    survey(s, r, s, -1, known, ledger, lie, now)
     describe_situation(s, r, known, lie, situation)
     _emit(now, summary, 0)
     _emit(situation, summary, SURVEY_SIZE)
     for i in range(moves.count):
-        _write_row(s, r, known, lie, now, moves.items[i], rows[i])
+        _write_row(s, r, known, ledger, lie, now, moves.items[i], rows[i])

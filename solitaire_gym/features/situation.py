@@ -7,7 +7,7 @@ from solitaire_gym.engine.jit import routine
 from solitaire_gym.engine.piles import height
 from solitaire_gym.features.knowledge import Knowledge, builders, spaces_take_any
 from solitaire_gym.features.layout import Situation
-from solitaire_gym.features.survey import Lie
+from solitaire_gym.features.piles import Lie
 from solitaire_gym.model.records import Rules, State, wide
 
 
@@ -21,7 +21,7 @@ def describe_situation(s: State, r: Rules, known: Knowledge, lie: Lie, f: Situat
         f.face_down_piles += down > 0
         f.deepest_face_down = max(f.deepest_face_down, down)
         f.reserve += height(s, pile) * has(r.reserve_piles, pile)
-    base = 0 if s.base == c.NO_BASE else s.base
+    base = known.base
     low = r.of_rank[base] | r.of_rank[(base + 1) % 13] | r.of_rank[(base + 2) % 13]
     f.unseen, f.unseen_low = known.unseen_count, count_bits(known.unseen & low)
     f.unseen_highest = count_bits(known.unseen & r.of_rank[(base + r.ranks - 1) % r.ranks])
