@@ -125,4 +125,4 @@ def test_an_install_with_nowhere_to_write_still_plays(tmp_path):
     code = f"{FIRST_STEP}import solitaire_gym; assert solitaire_gym.__path__ == [{str(package)!r}]"
     output, errors = finish(start(code, cwd=tmp_path, **nowhere))
     assert output == first_step_here() and "compiling" in errors
-    assert not list(tmp_path.rglob("*.nbi"))
+    assert not list(tmp_path.rglob("step_one_*"))
