@@ -75,11 +75,20 @@ def _add(members: Array, count: int, cards: Cards, card: int) -> int:
 
 @inline
 def _add_span(
-    members: Array, count: int, cards: Cards, seen: Seen, line: int, start: int, stop: int
+    members: Array, count: int, cards: Cards, line: Array, start: int, stop: int, step: int
 ) -> int:
-    for place in range(max(start, 0), stop):
-        count = _add(members, count, cards, wide(seen.slot[line, place]))
+    for place in range(max(start, 0), stop, step):
+        count = _add(members, count, cards, wide(line[place]))
     return count
+
+
+@inline
+def _lie(seen: Seen, card: int) -> tuple[int, int, int]:
+    """The card's line, its place there, and the line's length; all 0 for NONE."""
+    if card == NONE:
+        return 0, 0, 0
+    line = wide(seen.line[card])
+    return line, wide(seen.place[card]), wide(seen.length[line])
 
 
 @inline
@@ -126,20 +135,19 @@ def _write_action(
     if parts[0] == DEAL and game.piles > 1 and game.zone[game.piles - 2] == STOCK:
         source = _end(game, seen, NONE, game.piles - 1, row, _FROM, _SOURCE)  # It gets covered.
 
-    count, bag, uncovered = wide(starts[0]), 0, NONE
-    for is_target in range(2):
-        card = target if is_target else source
-        line = place = size = 0
-        if card != NONE:
-            line, place = wide(seen.line[card]), wide(seen.place[card])
-            size = wide(seen.length[line])
-        if place and not is_target:
-            uncovered = wide(seen.slot[line, place - 1])
-        spans = (place, min(place + 1, size)), (place - 1, place), (0, place - 1), (place + 1, size)
-        for number in range(4 - is_target):
-            count = _add_span(members, count, cards, seen, line, spans[number][0], spans[number][1])
+    count, bag = wide(starts[0]), 0
+    for card in (source, target):
+        line, place, size = _lie(seen, card)
+        for start, stop in ((place, min(place + 1, size)), (place - 1, place), (0, place - 1)):
+            count = _add_span(members, count, cards, seen.slot[line], start, stop, 1)
             bag += 1
             starts[bag] = count
+    line, place, size = _lie(seen, source)
+    for start in range(place + 1, place + 4):
+        count = _add_span(members, count, cards, seen.slot[line], start, size, 3)
+        bag += 1
+        starts[bag] = count
+    uncovered = wide(seen.slot[line, place - 1]) if place else NONE
     related = (source, GUESTS), (source, FOLLOWERS), (target, GUESTS), (uncovered, GUESTS)
     for card, kind in (*related, (uncovered, HOSTS)):
         # A card that builds with none has peers only if it pairs with them.

@@ -94,8 +94,9 @@ SUMMARY: Final = {
 }
 
 ACTION_BAGS: Final = (
-    *("source", "under_source", "lower_in_source", "above_source"),
+    *("source", "under_source", "lower_in_source"),
     *("target", "under_target", "lower_in_target"),
+    *("first_above", "second_above", "third_above"),  # the source, and every third card from there
     *("source_guests", "source_followers", "target_guests"),
     *("uncovered_guests", "uncovered_hosts"),
 )

@@ -21,7 +21,7 @@ from solitaire_agents.piles.layout import (
 from solitaire_gym import Array, States, Tables, make_roster
 from solitaire_gym.kernels import entry
 
-_LONG_BAGS = ("lower_in_source", "above_source", "lower_in_target")
+_LONG_BAGS = ("lower_in_source", "lower_in_target")
 
 
 def input_scales(width: int) -> dict[str, Array]:

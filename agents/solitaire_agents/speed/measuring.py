@@ -11,6 +11,7 @@ from solitaire_agents.speed.timing import Job, seconds_per_unit
 
 YARDSTICK = "OpenSpiel's Klondike"
 _BATCH = 1024
+MULTI = f"make_multi of {_BATCH:,}"
 
 Maker = Callable[[], Mapping[str, Job | None]]
 
@@ -45,19 +46,28 @@ def _more_steps(game: str, keywords: dict[str, Any]) -> list[Maker]:
             f"vector of {_BATCH:,}, {kind!r} observation": vector(_BATCH, observation=kind)
             for kind in ("cards", "moves")
         },
+        lambda: {
+            f"States of {_BATCH:,}: copy, step, observe": stepping.states_job(
+                game, _BATCH, **keywords
+            )
+        },
         lambda: {f"SB3 adapter of {_BATCH:,}": stepping.sb3_job(game, _BATCH, **keywords)},
         lambda: {"compiled playouts": stepping.playout_job(game, **keywords)},
     ]
 
 
 def _the_rest(game: str, keywords: dict[str, Any]) -> list[Maker]:
-    threaded = partial(stepping.vector_job, game, 4096, wall_clock=True, **keywords)
+    def threaded(kind: str) -> dict[str, Job]:
+        return {
+            f"vector of 4,096, {kind!r}, {n} thread(s), wall": stepping.vector_job(
+                game, 4096, True, **{**keywords, "observation": kind, "num_threads": n}
+            )
+            for n in (1, 2)
+        }
+
     return [
         lambda: {"vector of 65,536": stepping.vector_job(game, 65_536, **keywords)},
-        lambda: {
-            f"vector of 4,096, num_threads={n} (wall clock)": threaded(num_threads=n)
-            for n in (1, 2)
-        },
+        *(partial(threaded, kind) for kind in ("piles", "cards", "moves")),
         lambda: calls.environment_jobs(game, **keywords),
         lambda: {
             f"{name} agent": calls.agent_job(game, name, **keywords)
@@ -76,6 +86,8 @@ def measure(
     yardstick = open_spiel_job()
     for game in games:
         groups = _main_groups(game, keywords)
+        if len(games) > 1 and game == games[-1]:
+            groups.append(lambda: {MULTI: stepping.multi_job(games, _BATCH, **keywords)})
         if everything or len(games) == 1:
             groups += _more_steps(game, keywords)
         if everything:
@@ -89,4 +101,10 @@ def measure(
                 yield Figure("Klondike", YARDSTICK, "step", seconds[YARDSTICK], 1.0)
             for name, job in jobs.items():
                 ratio = seconds[YARDSTICK] / seconds[name] if beside else None
-                yield Figure(game, name, job.unit, seconds[name], ratio)
+                yield Figure(
+                    f"{len(games)} games" if name == MULTI else game,
+                    name,
+                    job.unit,
+                    seconds[name],
+                    ratio,
+                )

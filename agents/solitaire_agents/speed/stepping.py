@@ -10,7 +10,15 @@ import numpy as np
 
 from solitaire_agents.speed.playouts import random_playouts
 from solitaire_agents.speed.timing import Job
-from solitaire_gym import FIRST_TRAINING_DEAL, Array, SolitaireEnv, env_id, sample_actions
+from solitaire_gym import (
+    FIRST_TRAINING_DEAL,
+    Array,
+    SolitaireEnv,
+    SolitaireVectorEnv,
+    env_id,
+    make_multi,
+    sample_actions,
+)
 
 _SINGLE_STEPS = 10_000
 _BATCH_STEPS = 200  # enough for games to be at every stage
@@ -56,6 +64,31 @@ def vector_job(game: str, size: int, wall_clock: bool = False, **keywords: Any) 
     env = gym.make_vec(env_id(game), size, **keywords)
     clock = time.perf_counter if wall_clock else time.process_time
     return _batch_job(env, lambda: env.reset(seed=0), clock)
+
+
+def multi_job(games: list[str], size: int, **keywords: Any) -> Job:
+    env = make_multi(games, size, **keywords)
+    return _batch_job(env, lambda: env.reset(seed=0), time.process_time)
+
+
+def states_job(game: str, size: int, **keywords: Any) -> Job:
+    """What a search does for a leaf: copy a state, step it, and observe it with its mask."""
+    env, rng = SolitaireVectorEnv(game, size, **keywords), np.random.default_rng(0)
+    env.reset(seed=0)
+    for _ in range(_BATCH_STEPS):
+        env.step(sample_actions(env.action_masks(), rng))
+    states, rows = env.get_states(), rng.permutation(size)
+    actions = sample_actions(states[rows].masks(), rng)
+
+    def run() -> int:
+        for _ in range(_BATCH_STEPS):
+            children = states[rows]
+            children.step(actions)
+            children.observe()
+            children.masks()
+        return _BATCH_STEPS * size
+
+    return Job(run)
 
 
 def sb3_job(game: str, size: int, **keywords: Any) -> Job | None:
