@@ -5,11 +5,12 @@ from typing import Protocol
 
 import numpy as np
 
-from solitaire_gym.constants import DOWN, FACE_BITS, NO_BASE, OUT
+from solitaire_gym.constants import NAME_BITS, NO_BASE, OUT
+from solitaire_gym.engine.bits import has
 from solitaire_gym.engine.foundations import direction
-from solitaire_gym.engine.intrinsics import copy_bytes, fill_bytes, scratch, spread_bits
+from solitaire_gym.engine.intrinsics import copy_bytes, fill_bytes, lowest_bit, scratch, spread_bits
 from solitaire_gym.engine.jit import inline
-from solitaire_gym.engine.piles import depth_of, pile_of
+from solitaire_gym.engine.piles import height, pile_of
 from solitaire_gym.engine.workspace import new_packet
 from solitaire_gym.model.records import Array, Placing, Rules, State, dtype_of, wide
 
@@ -69,27 +70,32 @@ def _write_padded_piles(s: State, r: Rules, placing: Placing, out: Array) -> Non
 @inline
 def _write_cards(s: State, r: Rules, placing: Placing, out: Array) -> None:
     """`out` has a row of `constants.CARD_FEATURES` for each card, then the piles' heights 16 to
-    a row, then the facts. No branch depends on a card, since none could be predicted."""
-    row, number, wanted = _new_card_row(), 0, s.wanted
+    a row, then the facts."""
+    copy_bytes(out, 0, placing.no_cards, 0, out.size)
+    row, width, on_table = _new_card_row(), r.width, 0
+    for pile in range(r.piles):
+        size, where, below = height(s, pile), 1 << 8 * wide(r.zone[pile]), 0
+        what = wide(placing.row[pile]) << 24 | size - 1 << 40
+        on_table += size
+        for slot in range(pile * width, pile * width + size):
+            code = wide(s.cards[np.uint64(slot)])
+            row.where = where | code >> 7 << 56
+            row.what = what | below << 48 | (code & NAME_BITS) << 56
+            copy_bytes(out, 16 * wide(placing.row_of_code[np.uint64(code)]), row, 0, 16)
+            what, below = what + (1 << 32) - (1 << 40), code
     for word in range(r.words):
         available = s.tops[word] | s.reach[word]
-        movable = available | s.groups[word]
-        while number < r.pack_size and r.names[np.uint64(number)] >> 6 == word:
-            card = wide(r.names[np.uint64(number)])
-            place = pile_of(s, card)
-            on_table = -wide(place < OUT)
-            pile, depth = np.uint64(place & on_table), depth_of(s, card) & on_table
-            slot, bit = wide(pile) * r.width + depth, card & FACE_BITS
-            below = wide(s.cards[np.uint64(slot - (depth != 0))]) * (depth != 0)
-            where = 1 << 8 * wide(r.zone[pile]) | wide(s.cards[np.uint64(slot)] >= DOWN) << 56
-            what = available >> bit & 1 | (movable >> bit & 1) << 8 | (wanted >> bit & 1) << 16
-            what |= wide(placing.row[pile]) << 24 | depth << 32 | below << 48
-            what |= (wide(s.height[pile]) - 1 - depth) << 40
-            row.where = where & on_table | wide(place == OUT) << 48
-            row.what = what & on_table | card << 56
-            copy_bytes(out, 16 * number, row, 0, 16)
-            number += 1
-    fill_bytes(out, 16 * r.pack_size, out.size - 16 * r.pack_size, 0)
+        cards = available | s.groups[word] | s.wanted
+        while cards:
+            bit = lowest_bit(cards)
+            cards &= cards - 1
+            if pile_of(s, 64 * word + bit) < OUT:
+                flags = out[np.uint64(placing.row_of_code[np.uint64(64 * word + bit)])]
+                flags[8], flags[9] = has(available, bit), has(available | s.groups[word], bit)
+                flags[10] = has(s.wanted, bit)
+    for number in range(r.pack_size if on_table < r.pack_size else 0):
+        out[number, 6] = pile_of(s, wide(r.names[number])) == OUT
+    fill_bytes(out, out.size - 16, 16, 0)  # Unseen cards were written here.
     for each in range(r.piles):
         at = wide(placing.row[each])
         out[placing.card_rows + (at >> 4), at & 15] = s.height[each]

@@ -225,6 +225,8 @@ class Placing(Protocol):
 
     card_rows: int  # of "cards"
     row: PerPile  # of "piles"
+    row_of_code: Annotated[Array, np.uint8, (2 * NAMES,)]  # of "cards"; the last if it names none
+    no_cards: Annotated[Array, np.uint8, (128, 16)]  # "cards" with every card unseen
 
 
 class MoveList(Protocol):

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from solitaire_gym.constants import CARD_FEATURES, RELATIONS, ZONES
+from solitaire_gym.constants import CARD_FEATURES, DOWN, RELATIONS, ZONES
 from solitaire_gym.model.records import PLACING, RULES, Array
 from solitaire_gym.tables.as_data import ACTION, frozen
 from solitaire_gym.tables.making import Tables
@@ -52,11 +52,17 @@ class Roster:
         joined = b"".join(each.rules.tobytes() for each in tables) if several else None
         self.rules = np.frombuffer(joined, RULES) if joined else tables[0].rules
         """A `kernels.Rules` record for each game. A state's field `game` says which is its own."""
-        placings = np.zeros(len(tables), PLACING)
-        placings["card_rows"] = self.cards
-        for game, each in enumerate(tables):
-            placings["row"][game, : each.layout.piles] = self.pile_rows(game)
-        self.placings = frozen(placings)
+        self.placings = self._placings()
+
+    def _placings(self) -> Array:
+        placings = np.zeros(len(self.tables), PLACING)
+        placings["card_rows"], placings["row_of_code"] = self.cards, self.shapes["cards"][0] - 1
+        for game, (tables, placing) in enumerate(zip(self.tables, placings, strict=True)):
+            codes = tables.card_codes
+            placing["row"][: tables.layout.piles] = self.pile_rows(game)
+            placing["row_of_code"][[codes, codes + DOWN]] = range(len(codes))
+            placing["no_cards"][: len(codes), -1] = codes
+        return frozen(placings)
 
     def _check(self) -> None:
         for name in _SHARED_SETTINGS:
