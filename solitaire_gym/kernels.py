@@ -42,7 +42,7 @@ from solitaire_gym.engine.piles import (
     top_code,
 )
 from solitaire_gym.engine.sampling import resample, resample_for
-from solitaire_gym.engine.scoring import is_won
+from solitaire_gym.engine.scoring import is_won, score_of
 from solitaire_gym.engine.stock import talon_card
 from solitaire_gym.engine.workspace import copy_episode, copy_table, new_move_list, new_state
 from solitaire_gym.features.rows import write_features
@@ -102,6 +102,7 @@ __all__ = [  # noqa: RUF022
     "make_move",
     "settle",
     "is_won",
+    "score_of",
     "safe_move",
     "founding",
     # Unseen cards

@@ -1,12 +1,29 @@
 """Games small enough to search with no shortcut at all, and that search."""
 
+from collections import deque
+
 from solitaire_gym import GameState, find_game
 from solitaire_gym.constants import WON
-from solitaire_gym.rules import Foundations, Pack, Pairs, in_suit
+from solitaire_gym.rules import (
+    ACE,
+    ALTERNATE_COLORS,
+    ANY_SUIT,
+    BASE_RANK,
+    Covering,
+    Foundation,
+    Foundations,
+    Pack,
+    Pairs,
+    Stock,
+    in_suit,
+    up,
+)
 from solitaire_gym.tables.options import with_options
 
 PLAIN = {"prune": False, "stock_moves": "click", "auto_play": False}
 NO_LIMITS = {"stall_limit": None, "step_limit": None}
+TWO_ACES = Foundations((Foundation(ACE, up(ANY_SUIT)),) * 2)
+BY_COLOR = (Foundation(BASE_RANK, up(ALTERNATE_COLORS)),) * 4
 
 
 def shrink(name, ranks, deal=None, *, suits="CDHS", reserve=None, cells=None, **options):
@@ -62,9 +79,48 @@ SHRUNKEN = {
     ),
     "pairs": shrink("Doublets", 5, (4, 4, 4, 4)),
 }
+FOR_THE_SOLVER = {
+    "one pass, draw 2": shrink("ClassicKlondike", 4, (3, 4), draw=2),
+    "row deals, kings": shrink("EastHaven", 4, (2, 3, 3), spaces="kings"),
+    "row deals, single cards": shrink("Agnes", 4, (5, 5), spaces="none", wrap=False),
+    "row deals, any group": shrink("RussianSolitaire", 4, (7, 6)).but(stock=Stock("tableau")),
+    "reserve deals": shrink("AgnesBernauer", 4, (3, 4), reserve=(1, 1)),
+    "gathered suits": shrink("Scorpion", 3, (2, 2, 2, 2)),
+    "gathered suits that stay": shrink("Scorpion", 3, (3, 2, 2, 2), remove_runs=False),
+    "patient cards": shrink("FlowerGarden", 3, (5, 4), reserve=(1, 1, 1)),
+    "patient cards, deep reserve": shrink("KingAlbert", 4, (4, 4, 3), reserve=(2, 1, 1, 1)),
+    "colours, two passes": shrink("Elisabeth", 4, (1, 1), reserve=(7,), redeals=1).but(
+        pack=Pack(ranks=4), foundations=Foundations(BY_COLOR, base="dealt")
+    ),
+    "ranks, by hand": shrink("SirTommy", 5, (0,)).but(
+        pack=Pack(suits="HS", ranks=5), foundations=TWO_ACES
+    ),
+    "ranks, row deals": shrink("AuldLangSyne", 6, (1, 1)).but(
+        pack=Pack(suits="HS", ranks=6), foundations=TWO_ACES
+    ),
+    "full sets": shrink("FifteenPuzzle", 3, (4, 4, 3, 1)),
+    "golf, dead king": shrink("Golf", 5, (3, 3, 3), dead_king=True).but(
+        pack=Pack(suits="CDH", ranks=5)
+    ),
+    "golf, pyramid": shrink("PyramidGolf", 5, (1,) * 10).but(pack=Pack(suits="CDH", ranks=5)),
+    "pairs, two passes": shrink(
+        "Pyramid", 6, (1,) * 6, suits="HS", redeals=1, open_stock=False
+    ).but(mechanic=Pairs(total=7)),
+    "covered pairs": shrink("Pyramid", 4, (1,) * 10, redeals=0, open_stock=False).but(
+        mechanic=Pairs(total=5, covered=True)
+    ),
+    "pairs in piles": shrink("FourteenOut", 4, (4, 4, 4, 4)).but(mechanic=Pairs()),
+    "last deal, pairs": shrink("FivePiles", 4, (1, 1), reserve=(0,)).but(
+        pack=Pack(suits="CDH", ranks=5), mechanic=Pairs(total=5)
+    ),
+    "last deal, outranked": shrink("AcesUp", 4).but(goal=12),
+    "covering": shrink("Accordion", 5, suits="CD").but(goal=9, mechanic=Covering((-1, -4))),
+    "covering to the right": shrink("DoubleJump", 3, suits="CDH").but(goal=6),
+}
+TOWER = shrink("TowersOfHanoi", 6, (2, 2, 2), suits="H")
 
 
-def can_be_won(start: GameState) -> bool:
+def _search(start: GameState, take) -> int | None:
     """Try every allowed action, and skip only positions that are the same in every byte."""
     layout = start.tables.layout
     size = layout.piles * layout.width
@@ -73,17 +129,25 @@ def can_be_won(start: GameState) -> bool:
         (fields[name][1], fields[name][0].itemsize)
         for name in ("secret", "redeals", "shuffles", "mercis", "base")
     ]
-    seen, waiting = set(), [start]
+    seen, waiting = set(), deque([(start, 1)])
     while waiting:
-        state = waiting.pop()
+        state, length = take(waiting)
         for action in state.allowed_actions().tolist():
             child = state.copy()
-            end = child._run(action)[2][1]
-            if end == WON:
-                return True
+            child._run(action)
+            if child.end == WON:
+                return length
             record = child.records.tobytes()
-            position = b"".join([record[at : at + length] for at, length in spans])
+            position = b"".join([record[at : at + span] for at, span in spans])
             if position not in seen:
                 seen.add(position)
-                waiting.append(child)
-    return False
+                waiting.append((child, length + 1))
+    return None
+
+
+def can_be_won(start: GameState) -> bool:
+    return _search(start, deque.pop) is not None
+
+
+def fewest_actions(start: GameState) -> int | None:
+    return _search(start, deque.popleft)

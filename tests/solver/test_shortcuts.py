@@ -5,7 +5,7 @@ import pytest
 
 from solitaire_agents import solve
 from solitaire_gym import FIRST_TRAINING_DEAL, SolitaireEnv
-from solver.shrunken_games import NO_LIMITS, PLAIN, SHRUNKEN, can_be_won
+from solver.shrunken_games import FOR_THE_SOLVER, NO_LIMITS, PLAIN, SHRUNKEN, can_be_won
 
 SETTINGS = (
     {**PLAIN, "prune": True},
@@ -13,6 +13,7 @@ SETTINGS = (
     {**PLAIN, "auto_play": True},
     {"prune": True, "stock_moves": "direct", "auto_play": True},
 )
+GAMES = SHRUNKEN | FOR_THE_SOLVER
 NODES = 10**6
 
 
@@ -37,9 +38,9 @@ def test_keywords_keep_verdicts(name, deals):
 
 
 @pytest.mark.parametrize("deals", [20, pytest.param(300, marks=pytest.mark.slow)])
-@pytest.mark.parametrize("name", SHRUNKEN)
+@pytest.mark.parametrize("name", GAMES)
 def test_solver_agrees_with_plain_search_after_random_moves(name, deals):
-    env, rng = SolitaireEnv(SHRUNKEN[name], **PLAIN, **NO_LIMITS), np.random.default_rng(0)
+    env, rng = SolitaireEnv(GAMES[name], **PLAIN, **NO_LIMITS), np.random.default_rng(0)
     outcomes = set()
     for seed in range(deals):
         env.reset(seed=seed)
@@ -50,3 +51,10 @@ def test_solver_agrees_with_plain_search_after_random_moves(name, deals):
             outcomes.add(won := can_be_won(env.state))
             assert solve(env, nodes=NODES).verdict == verdict(won), env.position()
     assert outcomes == {True, False}
+
+
+def test_a_card_that_can_carry_off_a_dealt_one_stays_down():
+    env = SolitaireEnv(GAMES["row deals, any group"], **PLAIN, **NO_LIMITS)
+    env.reset(seed=48)
+    assert can_be_won(env.state)
+    assert solve(env, nodes=NODES).verdict == "won"

@@ -1,30 +1,31 @@
 """`solve`: budgets, and what the searches' endings mean."""
 
-import math
-import reprlib
-import time
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import cache
-from numbers import Real
 from typing import Any, Final, Literal
 
 import gymnasium as gym
-import numpy as np
 
-from solitaire_agents.solver.guides import Guide, guide_for
-from solitaire_agents.solver.kernel.key_set import copy_keys
-from solitaire_agents.solver.kernel.workspace import ACCEPTED, EXHAUSTED, FULL, PAUSED, REFUSED
-from solitaire_agents.solver.plans import Mode, open_tables
-from solitaire_agents.solver.searching import MIN_MEMORY, Search
-from solitaire_gym import GameState, SolitaireEnv
+from solitaire_agents.solver.arguments import (
+    DEFAULT_MEMORY,
+    checked_limits,
+    checked_memory,
+    checked_win,
+    state_in,
+)
+from solitaire_agents.solver.budgets import Budget
+from solitaire_agents.solver.guides import guide_for
+from solitaire_agents.solver.kernel.guide import Guide
+from solitaire_agents.solver.kernel.workspace import ACCEPTED, EXHAUSTED, FULL, REFUSED
+from solitaire_agents.solver.plans import Mode, make_records
+from solitaire_agents.solver.searching import Search, compile_search
+from solitaire_agents.solver.shortening import compile_trimming, shorter_line
+from solitaire_gym import GameState
 from solitaire_gym.constants import RUNNING, WON
-from solitaire_gym.support.checks import whole_number
+from solitaire_gym.support.checks import flag
 
 Verdict = Literal["won", "lost", "unknown"]
 
-DEFAULT_MEMORY: Final = 10**9
-MAX_MEMORY: Final = 2**36
-_SLICE: Final = 10_000
 _RESTART_NOISE: Final = 16
 
 
@@ -39,61 +40,8 @@ class Result:
     """The CPU time that it took, without compiling."""
 
 
-class _Budget:
-    def __init__(self, seconds: float, nodes: int) -> None:
-        self._start, self._seconds, self._nodes = time.thread_time(), seconds, nodes
-        self.nodes_used = 0
-
-    @property
-    def seconds_used(self) -> float:
-        return time.thread_time() - self._start
-
-    def spend_on(self, search: Search) -> int:
-        """Run the search until it ends or the budget does. Python sees Ctrl-C between slices."""
-        status = PAUSED
-        while status == PAUSED and self.is_left:
-            before = search.played
-            status = search.run(before + min(_SLICE, self._nodes - self.nodes_used))
-            self.nodes_used += search.played - before
-        return status
-
-    @property
-    def is_left(self) -> bool:
-        return self.nodes_used < self._nodes and self.seconds_used < self._seconds
-
-
-@cache
-def _compile() -> None:
-    env = SolitaireEnv("Golf")
-    env.reset(options={"deal": 0})
-    Search(env.state, Guide(), MIN_MEMORY, Mode.FAST).run(0)
-    copy_keys(np.zeros(2, np.uint64), np.zeros(2, np.uint64))
-
-
-def _state_in(game: object) -> GameState:
-    inner = game.unwrapped if isinstance(game, gym.Env) else game
-    state = inner.state if isinstance(inner, SolitaireEnv) else inner
-    if not isinstance(state, GameState):
-        raise ValueError(
-            f"solve takes one solitaire environment or a GameState, not {reprlib.repr(game)}"
-        )
-    if not (state.records["fresh"][0] or state.records["steps"][0]):
-        raise ValueError("This GameState holds no game yet: start a deal or a position first.")
-    return state
-
-
-def _checked_limits(seconds: object, nodes: object) -> tuple[float, int]:
-    if seconds is None and nodes is None:
-        seconds = 1.0
-    if seconds is None:
-        seconds = math.inf
-    if isinstance(seconds, bool) or not isinstance(seconds, Real) or not float(seconds) > 0:
-        raise ValueError(f"seconds must be a number above 0, not {reprlib.repr(seconds)}")
-    return float(seconds), 2**62 if nodes is None else whole_number("nodes", nodes, 1, 2**62)
-
-
 def _decide(
-    state: GameState, guide: Guide, budget: _Budget, memory: int
+    state: GameState, guide: Guide, budget: Budget, memory: int
 ) -> tuple[Verdict, tuple[int, ...]]:
     if state.end == WON:
         return "won", ()
@@ -129,19 +77,46 @@ def solve(
     nodes: int | None = None,
     memory: int = DEFAULT_MEMORY,
     guide: Guide | None = None,
+    shorten: bool = False,
 ) -> Result:
     """Decide whether the current position can be won, seeing every card. `env` is left as it was.
 
     "lost" is proved under the rules alone; "won" comes with actions that `env` accepts; anything
     else is "unknown". The search stops after `seconds` of CPU time or `nodes` positions, whichever
     comes first: by default one second. With `nodes` alone, the result is the same on every run.
-    It takes at most `memory` bytes.
+    It takes at most `memory` bytes. With `shorten`, what is left of the budget after the first win
+    goes to finding a shorter one.
     """
-    state, limits = _state_in(env), _checked_limits(seconds, nodes)
-    memory = whole_number("memory", memory, MIN_MEMORY, MAX_MEMORY)
-    guide = guide or guide_for(state.tables.game)
-    _compile()
-    open_tables(state.tables.game)
-    budget = _Budget(*limits)
+    state, limits = state_in(env), checked_limits(seconds, nodes)
+    memory, guide = checked_memory(memory), guide or guide_for(state.tables.game)
+    flag("shorten", shorten)
+    compile_search()
+    if shorten:
+        compile_trimming()
+    make_records(state.tables, guide, Mode.FAST)
+    budget = Budget(*limits)
     verdict, actions = _decide(state, guide, budget, memory)
+    if shorten and actions:
+        actions = shorter_line(state, actions, guide, budget, memory)
     return Result(verdict, actions, budget.nodes_used, budget.seconds_used)
+
+
+def shorten_win(
+    env: gym.Env[Any, Any] | GameState,
+    actions: Iterable[int],
+    seconds: float | None = None,
+    *,
+    nodes: int | None = None,
+    memory: int = DEFAULT_MEMORY,
+) -> Result:
+    """A win from the current position that is no longer than `actions`, which must win from it.
+
+    The budget is as for `solve`, and `env` is left as it was.
+    """
+    state, limits, memory = state_in(env), checked_limits(seconds, nodes), checked_memory(memory)
+    win, guide = checked_win(state, actions), guide_for(state.tables.game)
+    compile_search()
+    compile_trimming()
+    budget = Budget(*limits)
+    win = shorter_line(state, win, guide, budget, memory)
+    return Result("won", win, budget.nodes_used, budget.seconds_used)

@@ -1,6 +1,7 @@
 """The transposition table: a set of keys, open-addressed, that never forgets one.
 
-Its size is a power of two, 0 marks a free slot, and the caller keeps it from filling up.
+Its size is a power of two, 0 marks a free slot, and the caller keeps it from filling up. Where a
+game has a slack, the bits of `mask` hold the most that the key has come with.
 """
 
 import numpy as np
@@ -21,20 +22,39 @@ def expect(table: Array, key: Key) -> None:
 
 
 @inline
-def insert(table: Array, key: Key) -> bool:
-    """Add the key; false if it was there."""
-    key |= np.uint64(1)
-    slot = _home(table, key)
-    while table[slot]:
-        if table[slot] == key:
-            return False
+def _stored(key: Key, mask: int, slack: int) -> Key:
+    return key & ~np.uint64(mask) | np.uint64(mask + 1 | slack)
+
+
+@inline
+def _find(table: Array, stored: Key, mask: int) -> int:
+    """The key's slot, or the free one that it would take."""
+    slot = _home(table, stored)
+    while table[slot] and table[slot] ^ stored > np.uint64(mask):
         slot = (slot + 1) & (len(table) - 1)
-    table[slot] = key
+    return slot
+
+
+@inline
+def insert(table: Array, key: Key, mask: int, slack: int) -> bool:
+    """Add the key; false if it was there with as much slack."""
+    stored = _stored(key, mask, slack)
+    slot = _find(table, stored, mask)
+    if table[slot] >= stored:
+        return False
+    table[slot] = stored
     return True
+
+
+@inline
+def is_outdone(table: Array, key: Key, mask: int, slack: int) -> bool:
+    """Whether the key is there with more slack."""
+    stored = _stored(key, mask, slack)
+    return table[_find(table, stored, mask)] > stored
 
 
 @entry
 def copy_keys(target: Array, source: Array) -> None:
-    for key in source:
-        if key:
-            insert(target, key)
+    for stored in source:
+        if stored:
+            target[_find(target, stored, wide(0))] = stored

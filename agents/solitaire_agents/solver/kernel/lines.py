@@ -4,7 +4,7 @@ The two games have the same piles, but may differ in the names of twins, in acti
 the stock is turned and in which of two like piles a move uses. So moves are matched by place.
 """
 
-from solitaire_agents.solver.kernel.shortcuts import play_part
+from solitaire_agents.solver.kernel.shortcuts import first_part, play_part
 from solitaire_agents.solver.kernel.workspace import MAX_LINE, Plan, Progress, Scratch, new_scratch
 from solitaire_gym import Array
 from solitaire_gym.constants import BUTTONS, DEAL, PAIR, REDEAL, RUNNING, TURN, WON
@@ -129,14 +129,14 @@ def follow_line(
     for i in range(moves):
         move = wide(line[0, i])
         while move and user.end == RUNNING and work.line_length < MAX_LINE:
-            chosen = move
+            chosen = part = first_part(move)
             if not plan.in_episode:
-                chosen = _counterpart(s, r, move, user, rules, allowed, aliases)
+                chosen = _counterpart(s, r, part, user, rules, allowed, aliases)
             if not chosen:
                 return False
             take_and_judge(user, rules, chosen, allowed)
             line[1, work.line_length] = move_action(chosen)
             work.line_length += 1
-            if move_kind(chosen) == move_kind(move):
+            if move_kind(chosen) == move_kind(part):
                 move = 0 if plan.in_episode else play_part(s, r, plan, move)
     return user.end == WON

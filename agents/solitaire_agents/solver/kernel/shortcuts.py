@@ -3,8 +3,8 @@
 `plans` decides which shortcuts a game's rules allow, and docs/solver.md gives the reasons.
 """
 
-from solitaire_agents.solver.kernel.workspace import Plan
-from solitaire_gym.constants import DISCARD, DOWN, TRANSFER
+from solitaire_agents.solver.kernel.workspace import DEAL_FIRST, OFFERS_HOST, Plan
+from solitaire_gym.constants import DEAL, DISCARD, DOWN, FACE_BITS, TRANSFER
 from solitaire_gym.kernels import (
     MoveList,
     Rules,
@@ -91,12 +91,27 @@ def _lone_discard(s: State, r: Rules, plan: Plan) -> int:
     return 0
 
 
+@inline
+def deals_before(move: int) -> int:
+    return move // DEAL_FIRST & 0xFF
+
+
+@inline
+def first_part(move: int) -> int:
+    """The move that `play_part` plays."""
+    return pack_move(DEAL, 0, 0, 0, 0) if deals_before(move) else move
+
+
 @routine
 def play_part(s: State, r: Rules, plan: Plan, move: int) -> int:
     """Play a move, and return the one that must follow it, or 0."""
     host = _host_left(s, r, move) if merges_runs(s, r, plan) else 0
-    make_move(s, r, move)
+    make_move(s, r, first_part(move))
     settle(s, r, plan.engine_plays_safe)
+    if deals_before(move):
+        return move - DEAL_FIRST
+    if plan.deals_at_once and height(s, r.stock):
+        return pack_move(DEAL, 0, 0, 0, 0)
     if host and s.top[move_source(move)] == host:
         return founding(s, r, host)
     return _lone_discard(s, r, plan) if plan.discards_from else safe_move(s, r)
@@ -142,11 +157,8 @@ def _needed_cards(s: State, r: Rules, plan: Plan) -> int:
     return needed
 
 
-@routine
-def list_useful_moves(s: State, r: Rules, plan: Plan, moves: MoveList) -> None:
-    list_moves(s, r, moves)
-    if not merges_runs(s, r, plan):
-        return
+@inline
+def _drop_idle_shifts(s: State, r: Rules, plan: Plan, moves: MoveList) -> None:
     count, moves.count, needed = moves.count, 0, -1
     for i in range(count):
         move = moves.items[i]
@@ -162,3 +174,60 @@ def list_useful_moves(s: State, r: Rules, plan: Plan, moves: MoveList) -> None:
                 needed = _needed_cards(s, r, plan)
             useful = has(needed, move_card(move))
         add(moves, move, useful)
+
+
+@inline
+def _drop_idle_entries(s: State, r: Rules, plan: Plan, last_move: int, moves: MoveList) -> None:
+    """Let a patient card enter the tableau only if the next move can build on it, and does."""
+    patient = 0
+    piles = plan.patient_piles
+    while piles:
+        pile = lowest_bit(piles)
+        piles &= piles - 1
+        patient |= wide(height(s, pile) == 1) << wide(s.top[pile])
+    users, before = (s.tops[0] | s.groups[0] | s.reach[0]) & ~patient, 0
+    while users != before:
+        before, cards = users, patient & ~users
+        while cards:
+            if r.takes[s.base, lowest_bit(cards), 0] & users:
+                users |= cards & -cards
+            cards &= cards - 1
+    count, moves.count = moves.count, 0
+    for i in range(count):
+        move = moves.items[i]
+        builds = move_kind(move) == TRANSFER and move_target(move) < r.tableau
+        useful = not last_move & OFFERS_HOST or (
+            builds and move_target(move) == move_target(last_move)
+        )
+        if builds and has(patient, move_card(move)):
+            move, useful = move | OFFERS_HOST, useful and has(users, move_card(move))
+        add(moves, move, useful)
+
+
+@inline
+def _list_plays_with_deals(s: State, r: Rules, moves: MoveList) -> None:
+    """Each available card's move to the one foundation, after the fewest deals that allow it."""
+    moves.count, stock = 0, height(s, r.stock)
+    for word in range(r.words):
+        cards, accepts = s.tops[word], s.accepts[0]
+        for deals in range(stock + 1):
+            if deals:
+                accepts = r.follows[0, code_at(s, r, r.stock, stock - deals) & FACE_BITS]
+            ready, cards = cards & accepts, cards & ~accepts
+            while ready:
+                card = 64 * word + lowest_bit(ready)
+                ready &= ready - 1
+                move = pack_move(TRANSFER, card, pile_of(s, card), 1, r.tableau)
+                add(moves, move + deals * DEAL_FIRST, True)
+
+
+@routine
+def list_useful_moves(s: State, r: Rules, plan: Plan, last_move: int, moves: MoveList) -> None:
+    if plan.deals_on_demand:
+        _list_plays_with_deals(s, r, moves)
+        return
+    list_moves(s, r, moves)
+    if merges_runs(s, r, plan):
+        _drop_idle_shifts(s, r, plan, moves)
+    elif plan.patient_piles and not (r.row_piles and height(s, r.stock)):
+        _drop_idle_entries(s, r, plan, last_move, moves)
