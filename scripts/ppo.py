@@ -30,9 +30,9 @@ class Args:
     width: int = 48  # of a card's embedding
     num_envs: int = 256
     rollout: int = 16  # steps of each environment between updates
-    minibatch: int = 256
+    minibatch: int = 512
     epochs: int = 1
-    learning_rate: float = 2e-3  # It falls to 0, and so does the entropy bonus.
+    learning_rate: float = 3e-3  # It falls to 0, and so does the entropy bonus.
     gamma: float = 0.997
     gae_lambda: float = 0.8
     clip: float = 0.2
@@ -132,7 +132,14 @@ def train(args):
         stall_limit=args.stall_limit,
     )
     network = Network(envs.unwrapped.tables, args.width).to(args.device)
-    optimizer = torch.optim.Adam(network.parameters(), args.learning_rate, fused=True)
+    # Muon, on the hidden layers, learns more from each step here than Adam alone.
+    layers = [each for each in network.modules() if isinstance(each, nn.Linear)]
+    hidden = [layer.weight for layer in layers if layer.out_features > 1]
+    others = [each for each in network.parameters() if all(each is not w for w in hidden)]
+    optimizers = [
+        torch.optim.Muon(hidden, weight_decay=0, momentum=0.9, adjust_lr_fn="match_rms_adamw"),
+        torch.optim.Adam(others),
+    ]
     observations, info = envs.reset(seed=args.seed * args.num_envs)
     updates, wins = max(args.steps // (args.num_envs * args.rollout), 1), []
 
@@ -170,7 +177,8 @@ def train(args):
         ]
 
         left = 1 - update / updates
-        optimizer.param_groups[0]["lr"] = args.learning_rate * left
+        for optimizer in optimizers:
+            optimizer.param_groups[0]["lr"] = args.learning_rate * left
         for _ in range(args.epochs):
             order = torch.randperm(len(data[0]))
             for rows in order.tensor_split(max(len(order) // args.minibatch, 1)):
@@ -183,10 +191,11 @@ def train(args):
                 loss = -torch.min(ratio * advantages, clipped * advantages).mean()
                 loss += args.value_weight * (values - returns).square().mean()
                 loss -= args.entropy * left * policy.entropy().mean()
-                optimizer.zero_grad()
+                network.zero_grad()
                 loss.backward()
                 nn.utils.clip_grad_norm_(network.parameters(), args.max_grad_norm)
-                optimizer.step()
+                for optimizer in optimizers:
+                    optimizer.step()
 
         if (update + 1) % 25 == 0 and wins:
             done = (update + 1) * args.num_envs * args.rollout

@@ -3,8 +3,8 @@
     python scripts/recurrent.py               # with memory
     python scripts/recurrent.py --memory 0    # the same network, cleared at every step
 
-Every place on the table has its own state in one shared GRU. It learns by advantage actor-critic,
-with gradients that flow back through a rollout.
+Every place on the table has its own state, which one shared GRU updates when the place shows a
+card. It learns by advantage actor-critic, with gradients that flow back through a rollout.
 """
 
 from dataclasses import dataclass
@@ -21,7 +21,7 @@ import solitaire_gym
 
 @dataclass
 class Args:
-    steps: int = 1_000_000
+    steps: int = 300_000
     memory: int = 1
     width: int = 24
     num_envs: int = 64
@@ -37,28 +37,26 @@ class Network(nn.Module):
     def __init__(self, tables, args):
         super().__init__()
         self.places, self.memory = len(tables.layout.zones["tableau"]), bool(args.memory)
-        self.register_buffer("face_of", torch.tensor(tables.face_of(range(256))).long())
+        faces = torch.tensor(tables.face_of(range(256))).long()
+        self.register_buffer("rank_of", torch.where(faces > 0, (faces - 1) % 13, -1))
         self.register_buffer("place_of", torch.tensor(tables.action_table["source_pile"]))
-        self.face = nn.Embedding(53, args.width, padding_idx=0)
+        self.rank = nn.Embedding(13, args.width)
         self.cell = nn.GRUCell(args.width, args.width)
-        nn.init.constant_(
-            self.cell.bias_hh[args.width : 2 * args.width], 2
-        )  # It starts by keeping.
         self.query = nn.Linear(args.width, args.width)
-        self.actor = mlp(2 * args.width, args.width, 1)
-        self.critic = mlp(2 * args.width, args.width, 1)
+        self.critic = mlp(args.width + 2, args.width, 1)
 
     def forward(self, piles, masks, state, starts):
         """`state` is (batch, places, width), and is cleared where `starts` is true."""
-        faces = self.face_of[piles[:, : self.places, 0].long()]
-        shown = self.face(faces)
+        ranks = self.rank_of[piles[:, : self.places, 0].long()]
+        shown = (ranks >= 0).nonzero(as_tuple=True)
         state = state * (self.memory & ~starts)[:, None, None]
-        state = self.cell(shown.flatten(0, 1), state.flatten(0, 1)).view_as(shown)
-        # Each place is compared with the cards that are on show now.
-        query = self.query((state * (faces > 0)[..., None]).sum(1, keepdim=True))
-        places = torch.cat([state, state * query], 2)
-        logits = self.actor(places)[:, self.place_of, 0].masked_fill(masks == 0, -1e9)
-        return logits, self.critic(places.mean(1))[:, 0], state
+        seen = self.cell(self.rank(ranks[shown]), state[shown])
+        state = state.index_put(shown, seen)
+        # Each place's state is compared with those of the cards that are on show now.
+        query = self.query(torch.zeros_like(state[:, 0]).index_add(0, shown[0], seen))
+        logits = (state @ query[..., None])[:, self.place_of, 0].masked_fill(masks == 0, -1e9)
+        counts = torch.stack([(ranks >= 0).sum(1), masks.sum(1) / self.places], 1)
+        return logits, self.critic(torch.cat([query, counts], 1))[:, 0], state
 
 
 class Player:

@@ -128,6 +128,13 @@ class GameState:
         self._run(c.LOADED)
         return self
 
+    def restarted(self, **settings: Any) -> Self:
+        """A new episode on the cards as they lie, with some `Settings` changed, as in
+        `state.restarted(prune=False)`. Cards that the new settings show become known."""
+        copy = type(self)(self.tables.but(**settings), copy_records(self.records))
+        copy._run(c.LOADED)
+        return copy
+
     def step(self, action: int) -> float:
         """Play an allowed action, and return its reward."""
         if self.end != c.RUNNING:

@@ -53,7 +53,7 @@ def restart(s: State, r: Rules) -> None:
     With `thoughtful` among them, every card becomes known. `judge` must follow.
     """
     fill_bytes(s.top, 0, len(s.top), 0)
-    s.tops[0] = s.tops[1] = 0
+    s.tops[0] = s.tops[1] = s.reach[0] = s.reach[1] = 0
     s.dirty = (1 << r.piles) - 1
     begin(s, r)
 
@@ -120,10 +120,10 @@ def advance(s: State, r: Rules, command: int, moves: MoveList) -> tuple[float, b
         take_turn(s, r, move_of(s, r, command))
     elif command >= 0:
         s.steps += 1
+    elif command == THIS_DEAL:
+        start_deal(s, r, s.deal)
     elif command != SKIP:
-        if command == THIS_DEAL:
-            deal_cards(s, r, s.deal)
-        begin(s, r)
+        restart(s, r)
     judge(s, r, moves)
     fill_bytes(s.legal, 0, 8 * ((r.actions + 63) >> 6), 0)
     for i in range(max(moves.count, 8)):  # A loop that rarely varies in length is predicted.

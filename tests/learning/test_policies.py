@@ -11,7 +11,7 @@ import safetensors.numpy
 import solitaire_agents
 import solitaire_gym
 from solitaire_agents.policy.file import Policy, tensor_shapes
-from solitaire_agents.policy.shipped import WEIGHTS, shipped_name, shipped_policies
+from solitaire_agents.policy.shipped import WEIGHTS, shipped_name, shipped_names, shipped_policy
 from solitaire_agents.training.config import config_from, read_settings
 from solitaire_gym import SolitaireEnv
 
@@ -137,7 +137,8 @@ def test_a_specialist_plays_only_its_own_rules():
 
 def test_each_shipped_policy_comes_from_its_config():
     assert sum(path.stat().st_size for path in WEIGHTS.iterdir()) < 5_000_000
-    for name, policy in shipped_policies().items():
+    for name in shipped_names():
+        policy = shipped_policy(name)
         config = config_from(read_settings(CONFIGS / f"{name}.toml"))
         assert (list(policy.games), policy.keywords) == (config.game_names(), config.keywords)
         assert (policy.width, policy.training["start_from"]) == (config.width, config.start_from)

@@ -17,7 +17,7 @@ import cloudpickle
 import solitaire_agents
 import solitaire_gym
 from solitaire_agents.benchmarking.outcomes import with_keywords
-from solitaire_agents.players.making import BUILT_IN, MAX_SEED, policy_path, resolve
+from solitaire_agents.players.making import BUILT_IN, MAX_SEED, NETWORKS, policy_path, resolve
 from solitaire_agents.players.sb3_model import Model, is_model
 from solitaire_agents.policy.file import Policy
 from solitaire_gym.support.checks import whole_number
@@ -26,7 +26,6 @@ SOLVER = "solver"
 MAX_LABEL = 200
 OUR_FOLDERS = (*solitaire_agents.__path__, *solitaire_gym.__path__)
 _LIBRARIES = (*OUR_FOLDERS, sysconfig.get_path("stdlib"), *site.getsitepackages())
-_USE_WEIGHTS = ("policy", "search")
 _WEIGHTS = Path(__file__).parents[1] / "weights"
 
 
@@ -102,7 +101,7 @@ def _substance(agent: Any) -> Iterator[bytes]:
     """What can be told of how an agent plays: its name, file, weights or source."""
     if is_our_name(agent):
         yield agent.lower().encode()
-        if agent.lower() in _USE_WEIGHTS:
+        if agent.lower() in NETWORKS:
             yield from map(Path.read_bytes, sorted(_WEIGHTS.glob("*.safetensors")))
         return
     if path := policy_path(agent):

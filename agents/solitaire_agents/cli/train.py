@@ -21,7 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "games",
         metavar="GAME",
         nargs="*",
-        help='one game, several to train on at once, or "all"; a config may name them instead',
+        help='one game, several to train on at once, a suite or "all"; or name them in a config',
     )
     add_option_argument(parser)
     parser.add_argument(

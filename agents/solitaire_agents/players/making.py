@@ -22,6 +22,8 @@ BUILT_IN = {
     "policy": "solitaire_agents.policy.agent:PolicyAgent",
     "search": "solitaire_agents.search.agent:SearchAgent",
 }
+NETWORKS = ("policy", "search")
+"""The built-in agents that play by shipped weights."""
 MAX_SEED = 2**63 - 1
 _IMPORT_PATH = re.compile(r"[\w.]+:[\w.]+")
 
@@ -61,6 +63,11 @@ def build(agent: Any, tables: Tables, seed: int, options: Mapping[str, Any]) -> 
     if path := policy_path(agent):
         agent, options = "policy", {"path": path, **options}
     is_ours = isinstance(agent, str) and agent.lower() in BUILT_IN
+    if is_ours and agent.lower() in NETWORKS and options.get("path") is None:
+        from solitaire_agents.players.plain_rules import PlainRulesPlayer, as_trained
+
+        if eased := as_trained(tables):
+            return PlainRulesPlayer(make(agent, eased, seed, **options), tables, eased)
     agent = resolve(agent)
     if inspect.isclass(agent):
         agent, options = _construct(agent, shown_to(agent, tables), seed, options), {}

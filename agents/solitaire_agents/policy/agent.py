@@ -7,7 +7,7 @@ from solitaire_agents.piles.network import PileReader
 from solitaire_agents.policy.file import Policy
 from solitaire_agents.policy.network import compile_network, logits_and_values
 from solitaire_agents.policy.scoring import ScoringAgent
-from solitaire_agents.policy.shipped import shipped_name, shipped_policies, trained_tables
+from solitaire_agents.policy.shipped import shipped_name, shipped_policy, trained_tables
 from solitaire_gym import Array, States, Tables
 from solitaire_gym.support.checks import flag
 
@@ -17,7 +17,7 @@ Source = str | os.PathLike[str] | Policy | None
 def policy_for(tables: Tables, path: Source = None, transfer: bool = False) -> Policy:
     """The shipped policy for a game, or the given one, which must have been trained for it."""
     if path is None:
-        return shipped_policies()[shipped_name(tables)]
+        return shipped_policy(shipped_name(tables))
     policy = path if isinstance(path, Policy) else Policy.load(path)
     if flag("transfer", transfer) or len(policy.games) != 1:
         return policy

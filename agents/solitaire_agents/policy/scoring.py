@@ -52,6 +52,11 @@ class ScoringAgent(ABC):
             raise ValueError("The game is over.")
         return int(self._choose(states, packed)[0])
 
+    def ranked(self, view: View) -> Array:
+        """The allowed actions, the best first."""
+        packed = self.observe(States.of([view]))
+        return packed["actions"][np.argsort(-self.scores(packed), kind="stable")]
+
     def _choose(self, states: States, packed: dict[str, Array]) -> Array:
         scores = self.scores(packed)
         return _best_actions(states.records, packed["counts"], packed["actions"], scores, self.seed)

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from functools import cache
+from itertools import accumulate
 from pathlib import Path
 
 from solitaire_agents.policy.file import Policy
@@ -9,16 +10,21 @@ from solitaire_gym import Tables, find_game, make_tables
 
 WEIGHTS = Path(__file__).parent.parent / "weights"
 GENERALIST = "generalist"
+PILES = "-piles"
 
 
 @cache
-def shipped_policies() -> dict[str, Policy]:
-    """By name, which is also the name of the config that trained each."""
-    policies = {path.stem: Policy.load(path) for path in sorted(WEIGHTS.glob("*.safetensors"))}
-    for policy in policies.values():
-        for tensor in policy.tensors.values():
-            tensor.flags.writeable = False  # Every agent of the process shares them.
-    return policies
+def shipped_names() -> tuple[str, ...]:
+    """A specialist's name starts with its game's, as in "klondike-draw-1"."""
+    return tuple(sorted(path.stem for path in WEIGHTS.glob("*.safetensors")))
+
+
+@cache
+def shipped_policy(name: str) -> Policy:
+    policy = Policy.load(WEIGHTS / f"{name}.safetensors")
+    for tensor in policy.tensors.values():
+        tensor.flags.writeable = False  # Every agent of the process shares them.
+    return policy
 
 
 def trained_tables(policy: Policy, tables: Tables) -> Tables | None:
@@ -31,11 +37,16 @@ def trained_tables(policy: Policy, tables: Tables) -> Tables | None:
     return make_tables(game, **policy.keywords)
 
 
-def shipped_name(tables: Tables) -> str:
-    """The most specialised policy that has met these rules and this way of using the stock, or
-    else the generalist."""
-    for name, policy in sorted(shipped_policies().items(), key=lambda each: len(each[1].games)):
-        trained = trained_tables(policy, tables)
-        if trained and (trained.game, trained.direct) == (tables.game, tables.direct):
-            return name
-    return GENERALIST
+def _is_named_for(name: str, game: str) -> bool:
+    return game.lower() in accumulate(name.split("-"))
+
+
+def shipped_name(tables: Tables, piles: bool = False) -> str:
+    """The specialist for these rules and this way of using the stock, or else the generalist; with
+    `piles`, of the policies that read the piles. Only the game's own files are read."""
+    for name in shipped_names():
+        if name.endswith(PILES) == piles and _is_named_for(name, tables.game.name):
+            trained = trained_tables(shipped_policy(name), tables)
+            if trained and (trained.game, trained.direct) == (tables.game, tables.direct):
+                return name
+    return "core" + PILES if piles else GENERALIST

@@ -9,8 +9,17 @@ from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any
 
+from solitaire_agents.benchmarking.suites import named_suite
 from solitaire_agents.policy.file import MAX_WIDTH
-from solitaire_gym import FIRST_TRAINING_DEAL, Tables, all_games, deal_set, find_game, make_tables
+from solitaire_gym import (
+    FIRST_TRAINING_DEAL,
+    Game,
+    Tables,
+    all_games,
+    deal_set,
+    find_game,
+    make_tables,
+)
 from solitaire_gym.support.checks import flag, number, one_of, suggestion, whole_number
 
 HYPERPARAMETERS: dict[str, dict[str, Any]] = {
@@ -50,6 +59,11 @@ HYPERPARAMETERS: dict[str, dict[str, Any]] = {
     },
 }
 """The arguments of each SB3 algorithm that a config may set, with their defaults."""
+
+FOR_PILES: dict[str, dict[str, Any]] = {
+    "ppo": {"learning_rate": 3e-3, "n_steps": 16, "gamma": 0.999, "gae_lambda": 0.8}
+}
+"""The defaults that differ for the network that reads the piles."""
 
 DEFAULT_SECONDS = 120.0
 MAX_STORED_STEPS = 2**22
@@ -133,9 +147,9 @@ class Config:
                 f"deals holds {deal}, which is a test deal. "
                 f"Training deals start at {FIRST_TRAINING_DEAL}."
             )
-        self._check_hyperparameters()
         if not isinstance(self.keywords, Mapping):
             raise ValueError(f"keywords must be a table, not {reprlib.repr(self.keywords)}")
+        self._check_hyperparameters()
         if "mask_in_observation" in self.keywords:
             raise ValueError("Training passes the mask itself: leave out mask_in_observation.")
         self.tables()
@@ -145,10 +159,14 @@ class Config:
         """What the network reads."""
         return self.keywords.get("observation", "moves")
 
+    def all_hyperparameters(self) -> dict[str, Any]:
+        changes = {} if self.observation == "moves" else FOR_PILES.get(self.algo, {})
+        return HYPERPARAMETERS[self.algo] | changes | dict(self.hyperparameters)
+
     def _check_hyperparameters(self) -> None:
         defaults = HYPERPARAMETERS[self.algo]
         _refuse_unknown(f"{self.algo} hyperparameter", self.hyperparameters, list(defaults))
-        chosen = defaults | dict(self.hyperparameters)
+        chosen = self.all_hyperparameters()
         for name, value in chosen.items():
             if isinstance(defaults[name], int):
                 least = {"batch_size": 2, "learning_starts": 0}.get(name, 1)
@@ -160,11 +178,15 @@ class Config:
 
     def game_names(self) -> list[str]:
         names = _names("games", self.games)
-        games = (
-            all_games() if [name.lower() for name in names] == ["all"] else map(find_game, names)
-        )
+        games: Sequence[Game | str] = names
+        if [name.lower() for name in names] == ["all"]:
+            games = all_games()
+        elif len(names) == 1 and (suite := named_suite(names[0])):
+            games = suite.training_games
         left_out = {find_game(name).name for name in _names("leave_out", self.leave_out)}
-        chosen = list(dict.fromkeys(game.name for game in games if game.name not in left_out))
+        chosen = list(
+            dict.fromkeys(game.name for game in map(find_game, games) if game.name not in left_out)
+        )
         if not chosen:
             raise ValueError("There is no game to train on.")
         return chosen

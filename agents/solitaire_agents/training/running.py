@@ -10,7 +10,7 @@ import torch
 from stable_baselines3.common.logger import Logger
 
 from solitaire_agents.policy.file import Policy
-from solitaire_agents.policy.shipped import shipped_policies
+from solitaire_agents.policy.shipped import shipped_names, shipped_policy
 from solitaire_agents.training.algorithms import ALGORITHMS, MoveAlgorithm
 from solitaire_agents.training.config import Config
 from solitaire_agents.training.environment import TrainingEnv
@@ -63,13 +63,13 @@ def resume(
 
 
 def _first_policy(source: str, config: Config) -> Policy:
-    shipped = shipped_policies()
+    shipped = shipped_names()
     if source not in shipped and not Path(source).is_file():
         raise ValueError(
             f"start_from must be the path of a policy or one of {', '.join(shipped)}, "
             f"not {source!r}"
         )
-    policy = shipped.get(source) or Policy.load(source)
+    policy = shipped_policy(source) if source in shipped else Policy.load(source)
     for name in ("observation", "width"):
         if (theirs := getattr(policy, name)) != (ours := getattr(config, name)):
             raise ValueError(f"To start from {source}, {name} must be {theirs}, not {ours}.")
@@ -100,7 +100,7 @@ def _model(run: Run, device: str) -> MoveAlgorithm:
         stats_window_size=1000,
         seed=seed,
         device=_checked_device(device),
-        **config.hyperparameters,
+        **config.all_hyperparameters(),
     )
     model.num_timesteps = run.steps
     model.remaining = lambda: 1 - run.share_done
