@@ -8,6 +8,8 @@ from functools import cache
 RANKS = "A23456789TJQK"
 SUITS = "CDHS"
 RED_SUITS = "DH"
+UNKNOWN = 0
+"""In place of a face: a card that the player has not seen, written `??`."""
 
 _SPELLINGS = str.maketrans("♣♦♥♠♧♢♡♤", SUITS * 2, "\ufe0e\ufe0f")
 
@@ -26,7 +28,7 @@ def suit_of(card: int) -> str:
 
 @cache
 def card_text(card: int) -> str:
-    return RANKS[rank_of(card) - 1] + suit_of(card)
+    return "??" if card == UNKNOWN else RANKS[rank_of(card) - 1] + suit_of(card)
 
 
 _FACES = {card_text(card): card for card in range(1, 53)}

@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 
 from solitaire_gym.constants import LAST_DEAL, LOADED, NEXT_DEAL, THIS_DEAL
-from solitaire_gym.core.state import Layable, prepare_position
 from solitaire_gym.engine import entries
 from solitaire_gym.model.records import Array
 from solitaire_gym.positions.microsoft import microsoft_position
+from solitaire_gym.positions.preparing import Layable, prepare_position
 from solitaire_gym.support.checks import plain, suggestion, whole_number
 from solitaire_gym.tables.making import Tables
 

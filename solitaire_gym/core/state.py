@@ -20,28 +20,16 @@ from solitaire_gym.engine.move_list import (
     move_target,
 )
 from solitaire_gym.model.records import STATE, Array, state_of
-from solitaire_gym.positions.checking import check_position
-from solitaire_gym.positions.reading import Position, read_position
+from solitaire_gym.positions.preparing import prepare_position, prepare_view
+from solitaire_gym.positions.reading import Position
 from solitaire_gym.positions.writing import write_position
 from solitaire_gym.support.checks import whole_number
 from solitaire_gym.tables.making import Tables
 from solitaire_gym.tables.roster import roster_of
 
-Layable = tuple[Array, Array]
 
-
-def prepare_position(tables: Tables, position: object) -> Layable:
-    """Read and check a position, giving the arguments of `entries.lay_out`."""
-    try:
-        parsed = read_position(tables.layout, position)
-        missing = check_position(tables, parsed)
-    except ValueError as error:
-        raise ValueError(f"Impossible {tables.game.name} position: {error}") from None
-    cards = [(place, *card) for place, pile in enumerate(parsed.piles) for card in pile]
-    cards += [(c.OUT, face, False) for face in missing.elements()]
-    removed = 0 if tables.layout.tableau.adjust == "aces out" else missing.total()
-    counters = (parsed.base, parsed.redeals, parsed.mercis, parsed.misses, removed)
-    return np.array(cards, np.int64), np.array(counters, np.int64)
+def _how_cards_move(tables: Tables) -> tuple[object, ...]:
+    return tables.game, tables.direct, tables.settings.thoughtful, tables.settings.auto_play
 
 
 def checked_action(tables: Tables, action: Any) -> int:
@@ -149,6 +137,16 @@ class GameState:
         action, self.records = unmasked.require_allowed(action), unmasked.records
         return self._run(action)
 
+    def continued_under(self, tables: Tables) -> Self:
+        """A copy under other keywords, such as `prune` and the limits, which count from here."""
+        if _how_cards_move(tables) != _how_cards_move(self.tables):
+            raise ValueError("A game cannot go on under keywords that change how its cards move.")
+        copy = type(self)(tables, copy_records(self.records))
+        copy.records["stall"] = 0
+        copy.records["steps"] = copy.records["steps"] > 0  # Only a fresh game has made none.
+        copy._run(c.SKIP)
+        return copy
+
     def require_allowed(self, action: int) -> int:
         """The action as a number, or a `ValueError` that says why it is not allowed."""
         action = checked_action(self.tables, action)
@@ -203,6 +201,15 @@ class GameState:
         seed = whole_number("seed", seed, 0, 2**63 - 1)
         entries.resampled(copy.records, self.records, self.tables.rules, seed)
         return copy
+
+
+def stand_in(tables: Tables, position: Position, seed: int) -> GameState:
+    """A state whose player knows the cards that the position names. The others are made up."""
+    state, (layable, remembered) = GameState(tables), prepare_view(tables, position, seed)
+    entries.lay_out(state.records, tables.rules, *layable)
+    state.records["remembered"] = remembered
+    state._run(c.LOADED)
+    return state
 
 
 def _unpickle(tables: Tables, data: bytes) -> GameState:

@@ -1,13 +1,16 @@
 """What a player knows."""
 
+from typing import Self
+
 import numpy as np
 
 from solitaire_gym.core.observations import Observation
-from solitaire_gym.core.state import GameState, Move
+from solitaire_gym.core.state import GameState, Move, stand_in
 from solitaire_gym.model.records import Array
 from solitaire_gym.positions.reading import Position
 from solitaire_gym.positions.writing import write_position
 from solitaire_gym.rules import Game
+from solitaire_gym.support.checks import whole_number
 from solitaire_gym.tables.making import Tables
 
 
@@ -22,6 +25,15 @@ class View:
 
     def __init__(self, state: GameState) -> None:
         self._state = state.resampled(0)
+
+    @classmethod
+    def from_position(cls, tables: Tables, position: Position, seed: int = 0) -> Self:
+        """The view of a player who knows the cards that the position names, and not those at `??`.
+
+        `seed` settles what a view must know and the position leaves open: which cards have left
+        play, any unknown ones in the waste, and those that the keywords show.
+        """
+        return cls(stand_in(tables, position, whole_number("seed", seed, 0, 2**63 - 1)))
 
     def __eq__(self, other: object) -> bool:
         return (

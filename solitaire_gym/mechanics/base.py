@@ -103,6 +103,10 @@ class Mechanic(Part[Word]):
         """Whether play can take away just these faces."""
         return not missing
 
+    def departures(self, faces: list[int]) -> Iterator[tuple[int, ...]]:
+        """Each choice among these cards that one move could take out of play."""
+        yield from ()
+
     def play(self) -> list[str]:
         """Its rules, as sentences."""
         return []

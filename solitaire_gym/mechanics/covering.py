@@ -75,6 +75,9 @@ class Covering(Mechanic[rules.Covering]):
     def could_have_left(self, missing: Counter[int]) -> bool:
         return missing.total() < self.pack.size
 
+    def departures(self, faces: list[int]) -> Iterator[tuple[int, ...]]:
+        return ((face,) for face in faces)
+
     def gist(self) -> str:
         return f"cover a card of the same suit or rank {_jumps(self.rule.jumps)}"
 

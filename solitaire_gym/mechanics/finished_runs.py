@@ -1,6 +1,7 @@
 """Runs of one suit, from the highest rank down to the ace; and a tower of one such run."""
 
 from collections import Counter
+from collections.abc import Iterator
 
 from solitaire_gym import constants as c
 from solitaire_gym import rules
@@ -21,6 +22,10 @@ class FinishedRuns(Mechanic[rules.FinishedRuns]):
         aces = Counter(suit_of(face) for face in missing.elements() if rank_of(face) == rules.ACE)
         whole = all(missing[face] == aces[suit_of(face)] for face in self.cards.faces)
         return whole if self.rule.remove else not missing
+
+    def departures(self, faces: list[int]) -> Iterator[tuple[int, ...]]:
+        aces = [face for face in faces if rank_of(face) == rules.ACE and self.rule.remove]
+        return (tuple(range(ace, ace + self.pack.ranks)) for ace in aces)
 
     def gist(self) -> str:
         return "make whole runs of a suit"

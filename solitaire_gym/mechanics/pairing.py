@@ -2,11 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import combinations
 
 import numpy as np
 
 from solitaire_gym import constants as c
 from solitaire_gym import rules
+from solitaire_gym.cards import rank_of
 from solitaire_gym.mechanics.base import Action, Mechanic, Range, Sources, rank_counts
 from solitaire_gym.model.card_sets import Cards, as_cards, as_words, members
 from solitaire_gym.model.records import Rules
@@ -87,6 +89,10 @@ class Pairs(Mechanic[rules.Pairs]):
             if not self.rule.leaves_alone(rank)
         )
 
+    def departures(self, faces: list[int]) -> Iterator[tuple[int, ...]]:
+        yield from ((face,) for face in faces if self.rule.leaves_alone(rank_of(face)))
+        yield from (two for two in combinations(faces, 2) if self.rule.matches(*map(rank_of, two)))
+
     def gist(self) -> str:
         which = f"that add up to {self.rule.total}" if self.rule.total else "of equal rank"
         return f"discard {'touching ' * self.rule.touching}pairs {which}"
@@ -141,6 +147,9 @@ class Outranked(Mechanic[rules.Outranked]):
 
     def could_have_left(self, missing: Counter[int]) -> bool:
         return not rank_counts(missing)[rules.ACE]
+
+    def departures(self, faces: list[int]) -> Iterator[tuple[int, ...]]:
+        return ((face,) for face in faces if rank_of(face) != rules.ACE)
 
     def gist(self) -> str:
         return "discard cards outranked in their suit"

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import combinations
 
 from solitaire_gym import constants as c
 from solitaire_gym import rules
@@ -94,6 +95,9 @@ class Memory(Mechanic[rules.Memory]):
     def could_have_left(self, missing: Counter[int]) -> bool:
         counts = rank_counts(missing) if self._by_rank else missing
         return all(count % 2 == 0 for count in counts.values())
+
+    def departures(self, faces: list[int]) -> Iterator[tuple[int, ...]]:
+        return (two for two in combinations(faces, 2) if self.could_have_left(Counter(two)))
 
     def faults(self, position: ParsedPosition) -> Faults:
         cards = [card for pile in self.tableau_of(position) for card in pile]

@@ -16,3 +16,5 @@ class ParsedPosition:
     redeals: int  # -1 if unlimited
     mercis: int
     misses: int
+    discards: list[int]  # faces that are said to have left play
+    abridged: bool  # cards beneath those written on the foundations are left out

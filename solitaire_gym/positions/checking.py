@@ -3,7 +3,7 @@
 from collections import Counter
 from itertools import pairwise
 
-from solitaire_gym.cards import card_text, rank_of
+from solitaire_gym.cards import UNKNOWN, card_text, rank_of
 from solitaire_gym.constants import NO_BASE
 from solitaire_gym.mechanics import mechanic_of, parts_of
 from solitaire_gym.mechanics.base import Faults
@@ -19,6 +19,7 @@ def _listed(faces: Counter[int]) -> str:
 
 def missing_cards(layout: Layout, parsed: ParsedPosition) -> Counter[int]:
     present = Counter(card.face for pile in parsed.piles for card in pile)
+    del present[UNKNOWN]
     pack = Counter(named_pack(layout.game.pack).faces)
     for face, count in (present - pack).items():
         piles = [
@@ -28,6 +29,8 @@ def missing_cards(layout: Layout, parsed: ParsedPosition) -> Counter[int]:
             f"the pack has {pack[face]} of {card_text(face)}, and the position has "
             f"{pack[face] + count}: see {', '.join(layout.pile_name(pile) for pile in piles)}"
         )
+    if stayed := Counter(parsed.discards) - (pack - present):
+        raise ValueError(f"discards has {_listed(stayed)} once more than the pack allows")
     return pack - present
 
 
@@ -89,7 +92,7 @@ def _linked_foundation_faults(layout: Layout, parsed: ParsedPosition) -> Faults:
         yield "the foundations do not all go in one direction"
 
 
-def _facing_faults(layout: Layout, parsed: ParsedPosition) -> Faults:
+def facing_faults(layout: Layout, parsed: ParsedPosition) -> Faults:
     for place, pile in enumerate(parsed.piles):
         zone = layout.places[place][0]
         down = [depth for depth, card in enumerate(pile) if card.down]
@@ -160,7 +163,7 @@ def check_position(tables: Tables, parsed: ParsedPosition) -> Counter[int]:
     _arrange_foundations(tables, parsed)
     for faults in (
         _linked_foundation_faults(layout, parsed),
-        _facing_faults(layout, parsed),
+        facing_faults(layout, parsed),
         _size_faults(tables, parsed),
         *(part.faults(parsed) for part in parts_of(layout.game)),
     ):

@@ -1,11 +1,10 @@
-import io
 import json
 
 import pytest
 
+from env_helpers.boards import position_in, read
 from solitaire_agents import Replay, evaluate, load_game, save_position
 from solitaire_agents.files.documents import MAX_FILE_BYTES
-from solitaire_agents.files.loading import read_game
 from solitaire_gym import SolitaireEnv, all_games, find_game
 
 MICROSOFT_24 = """\
@@ -18,15 +17,6 @@ QC 9S 6H 9H 3S KS 3D
 AH 5S 6S AD 8H JD
 7S 6C 7D 4D 8S 9D
 """
-
-
-def read(text, game=None, **keywords):
-    data = text if isinstance(text, bytes) else text.encode()
-    return read_game(io.BytesIO(data), "file", game, keywords)
-
-
-def position(text, game=None, **keywords):
-    return read(text, game, **keywords).env().position()
 
 
 @pytest.mark.parametrize(
@@ -45,11 +35,11 @@ def position(text, game=None, **keywords):
 def test_a_board_as_people_type_it(retype):
     env = SolitaireEnv("FreeCell")
     env.reset(options={"microsoft_deal": 24})
-    assert position(retype(MICROSOFT_24)) == env.position()
+    assert position_in(retype(MICROSOFT_24)) == env.position()
 
 
 def test_a_board_late_in_the_game():
-    found = position("Founds: H-K c-10 D-Q S-J\nFC: - KD\n: KC QC JC\n:\nKS QS\n" + ":\n" * 5)
+    found = position_in("Founds: H-K c-10 D-Q S-J\nFC: - KD\n: KC QC JC\n:\nKS QS\n" + ":\n" * 5)
     assert [pile[-2:] for pile in found["foundations"]] == ["TC", "QD", "KH", "JS"]
     assert found["cells"] == ["", "KD", "", ""]
     assert found["tableau"][:3] == ["KC QC JC", "", "KS QS"]
@@ -57,7 +47,7 @@ def test_a_board_late_in_the_game():
 
 def test_a_talon_lists_the_next_card_first():
     board = "Foundations: H-K C-K D-K S-8\nTalon: 9S TS JS\n<QS> KS\n" + ":\n" * 6
-    found = position(board, "Klondike")
+    found = position_in(board, "Klondike")
     assert (found["stock"], found["tableau"][0]) == ("JS TS 9S", "<QS> KS")
 
 
@@ -100,7 +90,7 @@ def test_a_position_file_keeps_rule_options_and_locates_a_bad_pile(tmp_path):
     env.reset(options={"deal": 3})
     save_position(tmp_path / "position.json", env)
     assert load_game(tmp_path / "position.json").keywords == {"draw": 1}
-    assert position(json.dumps(env.position()), "Klondike") == env.position()
+    assert position_in(json.dumps(env.position()), "Klondike") == env.position()
     text = (tmp_path / "position.json").read_text().replace(env.position()["tableau"][2], "ZZ")
     line = text[: text.index("ZZ")].count("\n") + 1
     with pytest.raises(ValueError, match=rf"tableau\[2\] \(line {line}\), 'ZZ' is not a card"):
@@ -177,7 +167,7 @@ def test_the_boards_that_pysol_cards_prints(theirs, ours):
 
     for number in range(1, 21):
         deal = dealing.Game(theirs, number, RandomBase.DEALS_PYSOLFC)
-        found = position(deal.calc_layout_string(CardRenderer(number % 2)), ours)
+        found = position_in(deal.calc_layout_string(CardRenderer(number % 2)), ours)
         written = CardRenderer(True).l_concat
         assert found["tableau"] == [written(pile) for pile in deal.board.columns.cols]
         assert found.get("stock", "") == written(getattr(deal.board, "talon", [])[::-1])

@@ -1,17 +1,16 @@
 """Whatever is in a file, it loads and plays, or is refused with a ValueError."""
 
-import io
 import json
-import re
 from contextlib import suppress
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from env_helpers.boards import FORMS, as_solvitaire, read
+from env_helpers.play import PLAIN_RULES, random_states, rng_for
 from solitaire_agents import benchmark, evaluate, load_results, save_position
-from solitaire_agents.files.loading import read_game
-from solitaire_gym import SolitaireEnv, all_games
+from solitaire_gym import SolitaireEnv, View, all_games, make_tables
 
 # For a longer search, raise max_examples and drop derandomize.
 fuzz = settings(max_examples=150, derandomize=True, deadline=None, database=None)
@@ -39,6 +38,16 @@ NAMES = st.sampled_from(
         "AS",
         "<KH>",
         "10h",
+        *(
+            "??",
+            "tableau piles",
+            "foundations",
+            "hole",
+            "reserve",
+            "sequences",
+            "discards",
+            "... 5H",
+        ),
     ]
 )
 VALUES = st.recursive(
@@ -75,6 +84,8 @@ BOARD_WORDS = st.sampled_from(
         "#",
         ",",
         "♠",
+        *("??", "<??>", "|", "...", "--", "==>", "<==", "[START BOARD]", "[END BOARD]", "\n\n"),
+        *("Reserve:", "Discards:", "Base rank:", "Redeals left:", "13C", "QD", "   "),
     ]
 ) | st.text(max_size=2)
 
@@ -94,11 +105,15 @@ def damage(data, value):
 
 def load_and_play(content, game=None):
     try:
-        replay = read_game(io.BytesIO(content), "file", game, {})
+        replay = read(content, game, unknown_cards=True)
     except ValueError as error:
         assert str(error).startswith("file: ")
         return
-    state = replay.env().state
+    if replay.is_position:
+        tables = make_tables(replay.game, **replay.keywords)
+        state = View.from_position(tables, replay.start["position"]).sample(0)
+    else:
+        state = replay.env().state
     for _ in range(30):
         if not state.end:
             state.step(state.allowed_actions()[-1])
@@ -116,13 +131,25 @@ def started(game):
     return env
 
 
+def under_way(data, game):
+    """A position, or what the player knows of it."""
+    *_, state = random_states(SolitaireEnv(game, **PLAIN_RULES), rng_for(game.name), 12)
+    return (View(state) if data.draw(st.booleans()) else state).position()
+
+
+@fuzz
+@given(st.data(), st.sampled_from(all_games()))
+def test_solvitaire_deals(data, game):
+    deal = json.loads(as_solvitaire(game, under_way(data, game)) or "{}")
+    load_and_play(json.dumps(damage(data, deal)).encode(), game)
+
+
 @fuzz
 @given(st.data(), st.sampled_from(all_games()))
 def test_boards(data, game):
-    position = started(game).position()
-    lines = [f"Talon: {position.get('stock', '')}", f"FC: {' '.join(position.get('cells', ()))}"]
-    lines += [f"Foundations: {' '.join(position.get('foundations', ()))}"]
-    words = re.split(" ", " \n ".join([*lines, *position.get("tableau", ())]))
+    position = under_way(data, game)
+    text = data.draw(st.sampled_from([text for form in FORMS if (text := form(game, position))]))
+    words = text.replace("\n", " \n ").split(" ")
     for _ in range(data.draw(st.integers(0, 2))):
         place = data.draw(st.integers(0, len(words) - 1))
         words[place : place + data.draw(st.integers(0, 1))] = [data.draw(BOARD_WORDS)]

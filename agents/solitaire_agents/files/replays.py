@@ -24,6 +24,11 @@ class Replay:
     seed: int = 0
     """Fixes later shuffles, where the start is a position."""
 
+    @property
+    def is_position(self) -> bool:
+        """Whether it is a written position, with no move made from it."""
+        return list(self.start) == ["position"] and not self.actions
+
     def _started(self) -> SolitaireEnv:
         make_tables(self.game, **self.keywords)  # The constructor takes more than these.
         if not self.start:
