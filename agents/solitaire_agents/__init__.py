@@ -11,6 +11,8 @@ if TYPE_CHECKING:
     from solitaire_agents.benchmarking.suites import Suite, suite
     from solitaire_agents.files.loading import load_game, save_position
     from solitaire_agents.files.replays import Replay
+    from solitaire_agents.hints.advising import Hint
+    from solitaire_agents.hints.asking import hint
     from solitaire_agents.players.agent import Agent, BatchAgent
     from solitaire_agents.players.making import make
     from solitaire_agents.players.uniform import RandomAgent
@@ -22,6 +24,7 @@ __all__ = [
     "Aggregate",
     "BatchAgent",
     "Evaluation",
+    "Hint",
     "RandomAgent",
     "Replay",
     "Results",
@@ -29,6 +32,7 @@ __all__ = [
     "Winnability",
     "benchmark",
     "evaluate",
+    "hint",
     "load_game",
     "load_results",
     "make",
@@ -44,6 +48,7 @@ _LAZY = {
     "Aggregate": "benchmarking.aggregates",
     "BatchAgent": "players.agent",
     "Evaluation": "benchmarking.outcomes",
+    "Hint": "hints.advising",
     "RandomAgent": "players.uniform",
     "Replay": "files.replays",
     "Results": "benchmarking.results",
@@ -51,6 +56,7 @@ _LAZY = {
     "Winnability": "benchmarking.outcomes",
     "benchmark": "benchmarking.running",
     "evaluate": "benchmarking.running",
+    "hint": "hints.asking",
     "load_game": "files.loading",
     "load_results": "benchmarking.results",
     "make": "players.making",

@@ -5,7 +5,6 @@ import runpy
 import shlex
 import subprocess
 import sys
-from functools import partial
 from pathlib import Path
 
 import pytest
@@ -13,9 +12,8 @@ from PIL import Image
 
 from solitaire_agents import Replay, benchmark, load_game, load_results, make
 from solitaire_agents.cli import COMMANDS, main
-from solitaire_agents.terminal.hints import hint
 from solitaire_agents.terminal.typed_moves import PLAIN_RULES, UndoableGame, matching_actions
-from solitaire_gym import all_games, find_game
+from solitaire_gym import View, all_games
 
 ENDGAME = "Foundations: H-K C-K D-Q S-10\nJS QS\nKS\nKD\n" + ":\n" * 5
 
@@ -159,7 +157,7 @@ def test_in_every_game_a_move_can_be_typed_as_it_is_described():
     for game in all_games():
         game = UndoableGame(Replay(game, PLAIN_RULES, {"deal": 0}))
         while not game.state.end and len(game.actions) < 5:
-            action = hint(game.replay(), partial(make, "random"))
+            action = make("random", game.state.tables).act(View(game.state))
             described = game.state.describe(action)
             piles = re.findall(rf"({'|'.join(letters)}) (\d+)|the (waste|stock)", described)
             typed = " ".join(talon or letters[word] + number for word, number, talon in piles)
@@ -170,30 +168,19 @@ def test_in_every_game_a_move_can_be_typed_as_it_is_described():
             game.play(action)
 
 
-def test_hints_never_go_in_circles(command):
-    game = UndoableGame(Replay(find_game("TowersOfHanoi"), PLAIN_RULES, {"deal": 0}))
-    agent_for = partial(make, lambda view: view.allowed_actions()[0])
-    seen = [game.state.position()]
-    for _ in range(6):
-        game.play(hint(game.replay(), agent_for))
-        assert game.state.position() not in seen
-        seen.append(game.state.position())
-    assert "Hint: " in command("play klondike --agent policy", "h\n")
+def test_hint_reads_a_board_that_solve_cannot(command):
+    board = "Foundations: H-K C-K D-K S-8\nTalon: ??\n?? JS\n?? TS\n"
+    Path("real.txt").write_text(board + ":\n" * 5)
+    lines = command("hint klondike --file real.txt --count 2").splitlines()
+    assert len(lines) == 3 and all(re.match(r" *>?\d+%  \w", line) for line in lines[1:])
+    found = json.loads(command("hint klondike --json", typed=Path("real.txt").read_text()))
+    assert found["hints"][0]["move"] in lines[1]
+    assert "needs every card" in command("solve klondike --file real.txt", status=1)
 
 
-def test_a_hint_owes_nothing_to_the_unseen_stock():
-    game, shown = find_game("Klondike"), []
-    position = Replay(game, PLAIN_RULES, {"deal": 0}).env().position()
-    turned_over = {**position, "stock": " ".join(position["stock"].split()[::-1])}
-
-    def spy(view):
-        shown.append(view.position())
-        return view.allowed_actions()[0]
-
-    for start in (position, turned_over):
-        hint(Replay(game, PLAIN_RULES, {"position": start}), partial(make, spy))
-    assert "??" not in shown[0]["stock"]
-    assert shown[0] == shown[-1]
+def test_play_gives_the_same_hints(command):
+    moves = [hint["move"] for hint in json.loads(command("hint golf --deal 3 --json"))["hints"]]
+    assert re.findall(r"\d\. (.*) \(\d+%\)", command("play golf --deal 3", "h\n")) == moves
 
 
 @pytest.mark.parametrize(

@@ -14,6 +14,7 @@ COMMANDS = {
     "list": "list the games",
     "rules": "print a game's rules and options",
     "play": "play a game in the terminal",
+    "hint": "suggest moves for a real game, in which some cards may be unknown",
     "watch": "watch an agent play, or a saved game, in the terminal or as a GIF",
     "train": "train a policy with PPO, A2C or DQN",
     "evaluate": "measure an agent's win rate on test deals",

@@ -6,12 +6,11 @@ import sys
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from solitaire_agents.cli import common, starts
+from solitaire_agents.cli import starts
+from solitaire_agents.cli.hint import add_adviser_arguments, chosen_adviser
 
 if TYPE_CHECKING:
-    from solitaire_agents.players.agent import Agent
     from solitaire_agents.terminal.typed_moves import UndoableGame
-    from solitaire_gym import Tables
 
 _HELP = """\
 To move, type its number; or a card or pile, and where to if that is not plain:
@@ -21,21 +20,13 @@ undo (u)   hint (h)   moves (m)   rules   save FILE   help (?)   quit (q)"""
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     starts.add_start_arguments(parser)
-    parser.add_argument(
-        "--agent", default="search", help=f"who gives hints: {common.AGENT_HELP} (default: search)"
-    )
-    common.add_seed_argument(parser)
+    add_adviser_arguments(parser)
 
 
 class _Dialogue:
     def __init__(self, game: "UndoableGame", args: argparse.Namespace) -> None:
         self.game, self.args = game, args
-
-    def adviser(self, tables: "Tables") -> "Agent":
-        from solitaire_agents.players.making import make
-
-        name, options = common.agent_and_options(self.args.agent)
-        return make(name, tables, **{"seed": self.args.seed, **options})
+        self.adviser = chosen_adviser(args)
 
     def numbered(self, actions: list[int]) -> str:
         state = self.game.state
@@ -69,12 +60,15 @@ class _Dialogue:
 
     def hint(self) -> str:
         from solitaire_agents.benchmarking.playing import describe_error
-        from solitaire_agents.terminal.hints import hint
+        from solitaire_agents.hints.situations import Situation
 
         try:
-            return f"Hint: {self.numbered([hint(self.game.replay(), self.adviser)]).strip()}"
+            hints = self.adviser.hints(Situation.of_replay(self.game.replay()), 3)
         except Exception as error:  # A bug in a user's agent must not end the game.
             return f"No hint: {describe_error(error)}"
+        allowed = self.game.state.allowed_actions().tolist()
+        lines = (f"{allowed.index(h.actions[0]) + 1:4}. {h.move} ({h.outlook})" for h in hints)
+        return "\n".join(["Hint: the best moves, each with its chance of winning", *lines])
 
     def save(self, name: str) -> str:
         path = os.path.expanduser(name.strip("'\"") or self.args.save or "")
@@ -105,10 +99,8 @@ class _Dialogue:
 
 
 def run(args: argparse.Namespace) -> None:
-    from solitaire_agents.players.making import policy_path
     from solitaire_agents.terminal.typed_moves import PLAIN_RULES, UndoableGame
 
-    policy_path(common.agent_and_options(args.agent)[0])  # Names a misspelt agent at once.
     replay = starts.chosen_game(args, PLAIN_RULES)
     dialogue = _Dialogue(UndoableGame(replay), args)
     if sys.stdin.isatty():

@@ -1,4 +1,4 @@
-"""Where `play`, `watch` and `solve` begin: a deal number, a Microsoft deal or a file."""
+"""Where `play`, `hint`, `watch` and `solve` begin: a deal number, a Microsoft deal or a file."""
 
 import argparse
 import os
@@ -17,7 +17,7 @@ STDIN = "-"
 _SHORT_DEALS = 1_000_000  # A deal picked at random has a number that is easy to type again.
 
 
-def add_start_arguments(parser: argparse.ArgumentParser) -> None:
+def add_start_arguments(parser: argparse.ArgumentParser, saves: bool = True) -> None:
     common.add_game_arguments(parser, optional=True)
     add = parser.add_mutually_exclusive_group().add_argument
     add("--deal", type=int, metavar="N", help="deal number N")
@@ -25,25 +25,30 @@ def add_start_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--file",
         metavar="FILE",
-        help="a replay, a position file, or a Freecell Solver or PySolFC board; - reads standard "
+        help="a replay, a position file, a text board or a Solvitaire deal; - reads standard "
         "input. A file may also stand in place of GAME",
     )
-    parser.add_argument("--save", metavar="FILE", help="save the game as a replay")
+    if saves:
+        parser.add_argument("--save", metavar="FILE", help="save the game as a replay")
 
 
-def _from_file(args: argparse.Namespace, keywords: Mapping[str, Any]) -> "Replay":
+def _from_file(args: argparse.Namespace, unknown_cards: bool) -> "Replay":
     from solitaire_agents.files.loading import read_game
 
+    given = args.game, common.parse_keywords(args.options), unknown_cards
     if args.file != STDIN:
         with open(args.file, "rb") as stream:
-            return read_game(stream, args.file, args.game, keywords)
+            return read_game(stream, args.file, *given)
     if sys.stdin.isatty():
         print("Paste a board, then press Ctrl-D on a new line.", file=sys.stderr)
-    return read_game(sys.stdin.buffer, "standard input", args.game, keywords)
+    return read_game(sys.stdin.buffer, "standard input", *given)
 
 
 def chosen_game(
-    args: argparse.Namespace, defaults: Mapping[str, Any] = {}, ask: bool = False
+    args: argparse.Namespace,
+    defaults: Mapping[str, Any] = {},
+    ask: bool = False,
+    unknown_cards: bool = False,
 ) -> "Replay":
     """The game that the arguments describe. `defaults` are keywords for one that has not begun.
 
@@ -53,7 +58,7 @@ def chosen_game(
     from solitaire_agents.files.loading import BOARD_GAME
     from solitaire_agents.files.replays import Replay
 
-    if args.save:
+    if getattr(args, "save", None):
         check_destination(args.save, "replay")
     start = {name: getattr(args, name) for name in ("deal", "microsoft_deal")}
     start = {name: number for name, number in start.items() if number is not None}
@@ -63,7 +68,7 @@ def chosen_game(
         elif ask:
             args.file = STDIN
     if args.file is not None:
-        replay = _from_file(args, common.parse_keywords(args.options))
+        replay = _from_file(args, unknown_cards)
     else:
         if args.game is None and "microsoft_deal" not in start:
             raise ValueError("Name a game or a file. `solitaire-gym list` shows the games.")

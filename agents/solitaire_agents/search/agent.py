@@ -13,7 +13,7 @@ from solitaire_agents.search.recall import recall_action
 from solitaire_agents.solver import solve
 from solitaire_gym import GameState, Tables, View
 from solitaire_gym.constants import SHUFFLES
-from solitaire_gym.kernels import STATE, has, rules_of, state_of
+from solitaire_gym.kernels import STATE, has, move_action, rules_of, state_of
 from solitaire_gym.rules import Memory
 from solitaire_gym.support.checks import whole_number
 
@@ -72,7 +72,8 @@ class SearchAgent:
         )
         self._winning_line: dict[bytes, int] = {}
 
-    def act(self, view: View) -> int:
+    def _evident_action(self, view: View) -> int | None:
+        """The move, if it needs no search."""
         if not view.tables.plays_like(self.tables):
             raise ValueError("This agent was made for an environment with other rules or keywords.")
         allowed = view.allowed_actions()
@@ -82,10 +83,25 @@ class SearchAgent:
             return int(allowed[0])
         if isinstance(view.game.mechanic, Memory):
             return recall_action(view, view.game.mechanic)
-        action = self._winning_action(view) if _is_certain(view) else None
+        return None
+
+    def act(self, view: View) -> int:
+        action = self._evident_action(view)
+        if action is None and _is_certain(view):
+            action = self._winning_action(view)
         if action is None:
             return search(view.records, self.tables.rules, self._work, *self._arrays)
         return action
+
+    def preferences(self, view: View) -> dict[int, float]:
+        """Each action's share of the search's visits, best first. The solver is not asked."""
+        if (action := self._evident_action(view)) is not None:
+            return {action: 1.0}
+        search(view.records, self.tables.rules, self._work, *self._arrays)
+        _, nodes, edges, *_ = self._arrays
+        root = np.sort(edges[: nodes[0]["edges"]], order=["visits", "prior"])[::-1]
+        shares = root["visits"] / root["visits"].sum()
+        return dict(zip(map(move_action, root["move"].tolist()), shares.tolist(), strict=True))
 
     def _winning_action(self, view: View) -> int | None:
         """A line is followed to its end, since solving anew at each move could wander for ever."""
