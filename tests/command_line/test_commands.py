@@ -92,6 +92,37 @@ def test_a_users_class_in_the_current_folder(command):
     assert "my_player.py, line 3" in report
 
 
+def test_a_users_game_in_the_current_folder(tmp_path):
+    """In a process of its own, since a game stays registered."""
+    (tmp_path / "my_games.py").write_text(
+        "import solitaire_gym\n"
+        "print('imported')\n"
+        "MINE = solitaire_gym.find_game('Golf').variant('MiniGolf')\n"
+    )
+    script = """
+from solitaire_agents.cli import main
+open("other.json", "w").write('{"format": "solitaire-gym position", "version": 1, '
+                              '"game": "my_games:MINE", "position": {}}')
+assert main(["watch", "other.json"]) == 1
+print("so far")
+assert main(["rules", "my_games:solitaire_gym"]) == 1
+for line in (
+    "watch my_games:MINE --agent random --save game.json",
+    "watch my_games:MINE --file game.json",
+    "benchmark my_games:MINE,wrap=true --agents random --deals 4 --workers 1",
+):
+    assert main(line.split()) == 0
+"""
+    done = subprocess.run(
+        [sys.executable, "-P", "-c", script], cwd=tmp_path, capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stderr
+    assert done.stdout.startswith("so far\nimported\n")
+    assert "MiniGolf,wrap=True" in done.stdout
+    assert "must be a solitaire_gym.Game, not a module" in done.stderr
+    assert json.loads((tmp_path / "game.json").read_text())["game"] == "MiniGolf"
+
+
 def test_benchmark_and_show(command):
     line = "benchmark golf Klondike,draw=1 --agents random other=random,seed=1 --deals 9"
     table = command(f"{line} --out results.jsonl --csv figures.csv")

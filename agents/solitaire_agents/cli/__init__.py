@@ -10,6 +10,8 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
+from solitaire_agents.cli.common import register_own_games
+
 COMMANDS = {
     "list": "list the games",
     "rules": "print a game's rules and options",
@@ -46,6 +48,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     argv = (sys.argv[1:] if argv is None else argv) or ["--help"]
     args = _parser(argv[0]).parse_args(argv)
     try:
+        register_own_games(args)
         status: int | None = args.run(args)
         sys.stdout.flush()
     except BrokenPipeError:  # As in `solitaire-gym list | head`; Python flushes once more at exit.

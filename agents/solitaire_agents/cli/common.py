@@ -3,6 +3,7 @@
 import argparse
 import json
 import os
+import re
 import sys
 from collections.abc import Iterable
 from contextlib import suppress
@@ -15,6 +16,7 @@ AGENT_HELP = (
     "random, greedy, policy, search, the path of a saved policy, or module:Class; "
     "options follow after commas, as in search,nodes=1000"
 )
+_IMPORT_PATH = re.compile(r"[\w.]+:[\w.]+")
 _WORDS = {"true": True, "false": False, "none": None}
 
 
@@ -23,7 +25,7 @@ def add_game_arguments(parser: argparse.ArgumentParser, optional: bool = False) 
         "game",
         metavar="GAME",
         nargs="?" if optional else None,
-        help="a name or alias, in any case or spacing",
+        help="a name or alias, in any case or spacing; or your own game, as module:GAME",
     )
     add_option_argument(parser)
 
@@ -94,8 +96,40 @@ def name_and_options(text: str) -> tuple[str, dict[str, Any]]:
     return ",".join(parts[:named]).strip(), parse_keywords(parts[named:])
 
 
+def _allow_modules_here() -> None:
+    if os.getcwd() not in sys.path:  # An installed command does not look for modules there.
+        sys.path.append(os.getcwd())
+
+
 def agent_and_options(text: str) -> tuple[str, dict[str, Any]]:
     name, options = name_and_options(text)
-    if ":" in name and os.getcwd() not in sys.path:
-        sys.path.append(os.getcwd())  # An installed command does not look for modules there.
+    if ":" in name:
+        _allow_modules_here()
     return name, options
+
+
+def _with_registered_name(text: str) -> str:
+    path, comma, options = text.partition(",")
+    if not _IMPORT_PATH.fullmatch(path) or os.path.exists(text):
+        return text
+
+    from solitaire_agents.players.making import resolve
+    from solitaire_gym import Game, register
+
+    _allow_modules_here()
+    game = resolve(path)
+    if not isinstance(game, Game):
+        raise ValueError(f"{path} must be a solitaire_gym.Game, not a {type(game).__name__}.")
+    register(game)
+    return game.name + comma + options
+
+
+def register_own_games(args: argparse.Namespace) -> None:
+    """Import each `module:GAME` among a command's games, and leave the game's name in its place.
+
+    Only the command line can ask for an import. Workers are sent the declaration itself.
+    """
+    if getattr(args, "game", None):
+        args.game = _with_registered_name(args.game)
+    if getattr(args, "games", None):
+        args.games = [_with_registered_name(text) for text in args.games]

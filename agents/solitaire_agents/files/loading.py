@@ -7,7 +7,7 @@ from typing import IO, Any
 
 from solitaire_agents.files import documents
 from solitaire_agents.files.boards import read_board
-from solitaire_agents.files.replays import Replay
+from solitaire_agents.files.replays import Replay, game_of
 from solitaire_agents.files.solvitaire import is_solvitaire, read_solvitaire
 from solitaire_gym import OPTIONS, Game, View, find_game, make_tables
 from solitaire_gym.support.storage import FilePath
@@ -72,14 +72,14 @@ def _from_board(text: str, game: Game | None, keywords: Mapping[str, Any]) -> tu
 def _from_json(text: str, game: Game | None, keywords: Mapping[str, Any]) -> tuple[Replay, LineOf]:
     data = documents.parse_object(text)
     if documents.is_kind(data, "replay") or "actions" in data:
-        replay = Replay.from_document(data)
+        replay = Replay.from_document(data, game)
         for name, value in keywords.items():
             if name not in replay.keywords or replay.keywords[name] != value:
                 raise ValueError(f"a replay fixes its own options, so {name} cannot be set")
     elif data.keys() & {"format", "version", "position"}:
         documents.check_header(data, "position", ("game", "keywords", "position"))
         replay = Replay(
-            find_game(documents.field(data, "game", str)),
+            game_of(data, game),
             {**documents.field(data, "keywords", dict, {}), **keywords},
             {"position": documents.field(data, "position", dict)},
         )

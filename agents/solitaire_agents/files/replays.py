@@ -81,15 +81,26 @@ class Replay:
         documents.write_document(path, "replay", fields, indent=None)
 
     @classmethod
-    def from_document(cls, data: Mapping[str, Any]) -> Self:
+    def from_document(cls, data: Mapping[str, Any], game: Game | None = None) -> Self:
         documents.check_header(data, "replay", ("game", "keywords", "start", "seed", "actions"))
         return cls(
-            find_game(documents.field(data, "game", str)),
+            game_of(data, game),
             documents.field(data, "keywords", dict, {}),
             documents.field(data, "start", dict),
             checked_actions(documents.field(data, "actions", list)),
             documents.field(data, "seed", int, 0),
         )
+
+
+def game_of(data: Mapping[str, Any], given: Game | None) -> Game:
+    """A file holds only a name, so that reading it runs no code. `given` may be the game named."""
+    name = documents.field(data, "game", str)
+    try:
+        return given if given and given.name == name else find_game(name)
+    except ValueError as error:
+        raise ValueError(
+            f"{error} If it is your own, give it beside the file: module:GAME --file FILE."
+        ) from None
 
 
 def checked_actions(actions: list[Any]) -> list[int]:
