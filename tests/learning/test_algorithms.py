@@ -105,12 +105,14 @@ def test_mixed_precision_stays_close():
     torch.testing.assert_close(*outputs, atol=0.02, rtol=0)
 
 
-def test_actions_are_drawn_with_their_stated_chances():
+@pytest.mark.parametrize("in_torch", [False, True])
+def test_actions_are_drawn_with_their_stated_chances(in_torch):
     env = strict_env()
     policy = MovePPO("MovePolicy", env, seed=0).policy
     policy.network.logit.weight.data *= 30
     batch = tensors(take(pack(env.reset()), np.zeros(4000, int)))
-    actions, _, log_probs = policy(batch)
+    with torch.set_grad_enabled(in_torch):
+        actions, _, log_probs = policy(batch)
     assert len(actions.unique()) > 1
     for action in actions.unique():
         drawn = actions == action
@@ -180,7 +182,8 @@ def test_choosing_a_move_reduces_only_floats(monkeypatch):
         torch.Tensor, "scatter_reduce", lambda t, *a, **k: reduced.append(t) or scatter(t, *a, **k)
     )
     env = strict_env()
-    MovePPO("MovePolicy", env).predict(env.reset())
+    positions = Positions(tensors(env.reset()))
+    positions.choose(torch.zeros(len(positions.actions), requires_grad=True), False)
     assert {each.dtype for each in reduced} == {torch.float32}
 
 

@@ -1,10 +1,8 @@
 """The compiled arithmetic of training, against torch's."""
 
-import numpy as np
 import pytest
 import torch
 
-from solitaire_agents.training.cpu import products
 from solitaire_agents.training.muon import Muon
 from solitaire_agents.training.network import MoveNetwork, Positions
 from solitaire_gym.features.layout import ROW_SIZE, SUMMARY_SIZE
@@ -16,7 +14,7 @@ def random_positions(size):
     counts = torch.randint(9, (size,))
     moves = torch.randint(4, (int(counts.sum()), ROW_SIZE)) + MoveNetwork(1).centre
     summary = torch.randint(9, (size, SUMMARY_SIZE))
-    actions = torch.zeros(len(moves))
+    actions = torch.cat([torch.arange(count) for count in counts])
     return Positions({"counts": counts, "moves": moves, "actions": actions, "summary": summary})
 
 
@@ -32,6 +30,8 @@ def test_the_compiled_passes_equal_autograd(width, size, threads, monkeypatch):
     positions, network = random_positions(size), MoveNetwork(width, mixed_precision=False)
     compiled = network(positions)
     assert "Passes" in compiled[0].grad_fn.name()
+    with torch.no_grad():
+        torch.testing.assert_close(network(positions), compiled, atol=0, rtol=0)
     torch.testing.assert_close(
         outputs_and_gradients(network, compiled),
         outputs_and_gradients(network, network.in_torch(positions, torch.float32)),
@@ -47,22 +47,43 @@ def test_counts_that_do_not_fit_the_rows_are_refused():
         MoveNetwork(64)(positions)
 
 
-@pytest.mark.parametrize("transposed", [False, True])
-@pytest.mark.parametrize(("rows", "terms", "columns"), [(1, 1, 64), (13, 7, 128), (64, 158, 64)])
-def test_a_product_equals_numpys(rows, terms, columns, transposed):
-    random = np.random.default_rng(0)
-    shapes = (rows, columns), (rows, terms), (terms, columns)
-    start, a, b = (random.standard_normal(shape, np.float32) for shape in shapes)
-    product = products.addmm(start, np.asfortranarray(a) if transposed else a, b, 0.5, -2.0)
-    np.testing.assert_allclose(product, 0.5 * start - 2 * a @ b, atol=1e-4)
+def test_mixed_precision_gives_nearly_the_same_gradients():
+    positions, network = random_positions(101), MoveNetwork(64, mixed_precision=True)
+    exact = outputs_and_gradients(network, network.in_torch(positions, torch.float32))
+    for ours, theirs in zip(outputs_and_gradients(network, network(positions)), exact, strict=True):
+        assert (ours - theirs).norm() <= 0.1 * theirs.norm()
 
 
-@pytest.mark.parametrize("shape", [(24, 70), (70, 24), (128, 157), (2, 3)])
-def test_muon_moves_a_matrix_equally_in_every_direction(shape):
+def test_the_compiled_softmax_equals_torchs():
+    positions = random_positions(50)
+    logits = torch.randn(len(positions.actions))
+    found = []
+    for each in (logits.clone(), logits.double()):  # Only float32 is compiled.
+        best, log_prob = positions.choose(each, deterministic=True)
+        torch.manual_seed(0)
+        assessed = positions.assess(each.requires_grad_(), torch.randint(4, (50,)))
+        slopes = [torch.randn(50).to(each.dtype) for _ in assessed]
+        found.append([best, log_prob, *assessed, *torch.autograd.grad(assessed, each, slopes)])
+    torch.testing.assert_close(*found, check_dtype=False, atol=1e-5, rtol=1e-5)
+
+
+@pytest.mark.parametrize("dtype", [torch.float32, torch.float64])
+@pytest.mark.parametrize("shape", [(24, 71), (70, 24), (128, 157), (2, 3)])
+def test_muon_moves_a_matrix_equally_in_every_direction(shape, dtype):
     torch.manual_seed(0)
-    weight = torch.zeros(shape)
-    weight.grad = torch.randn(shape)
+    weight = torch.zeros(shape, dtype=dtype)
+    weight.grad = torch.randn_like(weight)
     Muon([weight], lr=1).step()
     left, _, right = torch.linalg.svd(weight.grad, full_matrices=False)
     sizes = (left.T @ -weight @ right.T).diag() / (0.2 * max(shape) ** 0.5)
     assert 0.6 < sizes.min() <= sizes.max() < 1.25
+
+
+def test_muon_moves_a_vector_as_adam_does():
+    ours, theirs = torch.zeros(5), torch.zeros(5)
+    optimizers = Muon([ours], lr=0.1), torch.optim.Adam([theirs], 0.1, betas=(0.9, 0.99))
+    for step in range(3):
+        ours.grad = theirs.grad = torch.arange(5.0) - step
+        for optimizer in optimizers:
+            optimizer.step()
+    torch.testing.assert_close(ours, theirs)

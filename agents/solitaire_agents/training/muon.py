@@ -3,38 +3,31 @@
 SB3 takes one optimiser for all of a policy, and `torch.optim.Muon` takes only matrices.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import Any
 
 import torch
 from torch import Tensor
 
-from solitaire_agents.training.cpu import products
+from solitaire_agents.training.cpu.products import newton_schulz
 from solitaire_agents.training.network import fastest_dtype, prefers_kernels
 
 _NEWTON_SCHULZ = (3.4445, -4.7750, 2.0315)
-
-
-def _newton_schulz(x: Any, addmm: Callable[..., Any]) -> Any:
-    """For a matrix that is no wider than tall, with a norm of at most 1."""
-    a, b, c = _NEWTON_SCHULZ
-    for _ in range(5):
-        gram = addmm(x[:1], x.T, x, beta=0.0)
-        x = addmm(x, x, addmm(gram, gram, gram, beta=b, alpha=c), beta=a)
-    return x
+_ROUNDS = 5
 
 
 def _orthogonalised(matrix: Tensor) -> Tensor:
     """The matrix with all of its singular values brought near to 1."""
     if matrix.shape[0] < matrix.shape[1]:
         return _orthogonalised(matrix.T).T
-    x, (rows, columns) = matrix / (matrix.norm() + 1e-12), matrix.shape
-    dtype = fastest_dtype(x.device)
-    if not prefers_kernels(x, columns, dtype):
-        return _newton_schulz(x.to(dtype), torch.addmm)
-    padded = products.aligned(rows, columns + -columns % products.COLUMNS)
-    padded[:, :columns], padded[:, columns:] = x.numpy(), 0
-    return torch.from_numpy(_newton_schulz(padded, products.addmm)[:, :columns])
+    x, dtype = matrix / (matrix.norm() + 1e-12), fastest_dtype(matrix.device)
+    if prefers_kernels(x, x.shape[1], dtype):
+        return torch.from_numpy(newton_schulz(x.numpy(), _NEWTON_SCHULZ, _ROUNDS))
+    x, (a, b, c) = x.to(dtype), _NEWTON_SCHULZ
+    for _ in range(_ROUNDS):
+        gram = x.T @ x
+        x = torch.addmm(x, x, torch.addmm(gram, gram, gram, beta=b, alpha=c), beta=a)
+    return x
 
 
 class Muon(torch.optim.Optimizer):
@@ -47,15 +40,21 @@ class Muon(torch.optim.Optimizer):
     def step(self, closure: Any = None) -> None:  # type: ignore[override]
         for group in self.param_groups:
             for weight in group["params"]:
-                if weight.grad is not None:
-                    update = self._update(weight.grad, self.state[weight], group["momentum"])
-                    weight.sub_(update, alpha=group["lr"])
+                if (gradient := weight.grad) is not None:
+                    self._update(weight, gradient, group["lr"], group["momentum"])
 
-    def _update(self, gradient: Tensor, state: dict[str, Tensor], momentum: float) -> Tensor:
+    def _update(self, weight: Tensor, gradient: Tensor, rate: float, momentum: float) -> None:
+        state = self.state[weight]
         if not state:
-            state.update(mean=torch.zeros_like(gradient), step=torch.tensor(0.0))
+            state.update(mean=torch.zeros_like(weight), step=torch.tensor(0.0))
         mean, step = state["mean"].lerp_(gradient, 1 - momentum), state["step"].add_(1).item()
-        if gradient.ndim == 2 and len(gradient) > 1:
-            return _orthogonalised(gradient.lerp(mean, momentum)) * (0.2 * max(mean.shape) ** 0.5)
-        square = state.setdefault("square", torch.zeros_like(gradient)).lerp_(gradient**2, 0.01)
-        return mean / (1 - momentum**step) / ((square / (1 - 0.99**step)).sqrt() + 1e-8)
+        if weight.ndim == 2 and weight.shape[0] > 1:
+            update = _orthogonalised(gradient.lerp(mean, momentum))
+            weight.sub_(update, alpha=rate * 0.2 * max(weight.shape) ** 0.5)
+            return
+        if "square" not in state:
+            state["square"] = torch.zeros_like(weight)
+        size = state["square"].lerp_(gradient * gradient, 0.01).sqrt()
+        # Adam's corrections for the first steps, moved out of the tensors.
+        of_mean, of_size = 1 - momentum**step, (1 - 0.99**step) ** 0.5
+        weight.addcdiv_(mean, size.add_(1e-8 * of_size), value=-rate * of_size / of_mean)

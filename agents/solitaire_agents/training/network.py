@@ -4,7 +4,7 @@ Only allowed moves are computed: rows follow one another, and `Positions` says w
 """
 
 from collections.abc import Callable, Mapping
-from functools import cache
+from functools import cache, cached_property
 from typing import Any
 
 import torch
@@ -12,8 +12,9 @@ from llvmlite.binding import get_host_cpu_features
 from torch import Tensor, nn
 from torch.nn import functional
 
+from solitaire_agents.training.cpu import softmax
 from solitaire_agents.training.cpu.function import logits_and_values
-from solitaire_agents.training.cpu.products import COLUMNS
+from solitaire_agents.training.cpu.tiles import COLUMNS
 from solitaire_gym.features.layout import (
     CHANGES_AT,
     MOVE_FEATURES,
@@ -23,7 +24,11 @@ from solitaire_gym.features.layout import (
     SUMMARY_SIZE,
 )
 
-_WIDEST_BEFORE_BFLOAT16 = 256
+_WIDEST_BEFORE_BFLOAT16 = 512
+
+
+def _suits_kernels(tensor: Tensor) -> bool:
+    return tensor.is_cpu and tensor.dtype == torch.float32
 
 
 class Positions:
@@ -37,8 +42,14 @@ class Positions:
         self.observations = observations
         self.actions, self.counts = observations["actions"].long(), observations["counts"]
         self.size = len(self.counts)
-        self.starts = self.counts.cumsum(0) - self.counts
-        self.owners = torch.repeat_interleave(self.counts, output_size=len(self.actions))
+
+    @cached_property
+    def starts(self) -> Tensor:
+        return self.counts.cumsum(0) - self.counts
+
+    @cached_property
+    def owners(self) -> Tensor:
+        return torch.repeat_interleave(self.counts, output_size=len(self.actions))
 
     @property
     def rows(self) -> Tensor:
@@ -71,6 +82,24 @@ class Positions:
     def log_softmax(self, logits: Tensor) -> Tensor:
         logits = logits - self.spread(self.max(logits.detach()))
         return logits - self.spread(self.sum(logits.exp()).log())
+
+    def choose(self, logits: Tensor, deterministic: bool) -> tuple[Tensor, Tensor]:
+        """An action for each position, and the log of its chance. A finished game gets 0."""
+        if _suits_kernels(logits) and not logits.requires_grad:
+            return softmax.choose(logits, self.counts, self.actions, deterministic)
+        log_probs = self.log_softmax(logits)
+        if not deterministic:
+            logits = logits - torch.rand_like(logits).clamp_(min=1e-20).log_().neg_().log_()
+        rows, pad = self.argmax(logits), functional.pad
+        return pad(self.actions, (0, 1))[rows], pad(log_probs, (0, 1))[rows]
+
+    def assess(self, logits: Tensor, chosen: Tensor) -> tuple[Tensor, Tensor]:
+        """The log of the chance of each position's chosen action, and its entropy."""
+        if _suits_kernels(logits):
+            return softmax.assess(logits, self.counts, self.actions, chosen)
+        log_probs = self.log_softmax(logits)
+        taken = self.actions == self.spread(chosen)
+        return self.sum(log_probs * taken), -self.sum(log_probs.exp() * log_probs)
 
 
 class _Blocks:
@@ -130,7 +159,7 @@ def fastest_dtype(device: torch.device) -> torch.dtype:
 def prefers_kernels(like: Tensor, size: int, dtype: torch.dtype) -> bool:
     """Whether `cpu`'s kernels beat torch at products of this size, if torch would use `dtype`."""
     wide = size > _WIDEST_BEFORE_BFLOAT16 and dtype == torch.bfloat16
-    return like.is_cpu and like.dtype == torch.float32 and not wide
+    return _suits_kernels(like) and not wide
 
 
 class MoveNetwork(nn.Module):
@@ -168,7 +197,7 @@ class MoveNetwork(nn.Module):
         if width % COLUMNS or not prefers_kernels(self.embed.weight, 2 * width, dtype):
             return self.in_torch(positions, dtype)
         batch = positions.rows, positions.counts, positions.summary
-        return logits_and_values(*batch, *self.parameters())
+        return logits_and_values(batch, list(self.parameters()), dtype == torch.bfloat16)
 
     def in_torch(self, positions: Positions, dtype: torch.dtype) -> tuple[Tensor, Tensor]:
         """`forward` for any device and width."""

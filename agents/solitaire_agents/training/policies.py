@@ -8,7 +8,6 @@ from gymnasium import spaces
 from stable_baselines3.common.policies import BasePolicy
 from stable_baselines3.common.type_aliases import Schedule
 from torch import Tensor
-from torch.nn.functional import pad
 
 from solitaire_agents.policy.file import MAX_WIDTH
 from solitaire_agents.training.muon import Muon
@@ -100,20 +99,13 @@ class MovePolicy(_ReadsMoves):
     def forward(self, obs: Any, deterministic: bool = False) -> tuple[Tensor, Tensor, Tensor]:
         positions = Positions(obs)
         logits, values = self.network(positions)
-        log_probs = positions.log_softmax(logits)
-        if not deterministic:
-            logits = logits - torch.rand_like(logits).clamp_(min=1e-20).log_().neg_().log_()
-        rows = positions.argmax(logits)
-        actions, log_probs = (pad(each, (0, 1))[rows] for each in (positions.actions, log_probs))
+        actions, log_probs = positions.choose(logits, deterministic)
         return actions, values[:, None], log_probs
 
     def evaluate_actions(self, obs: Any, actions: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         positions = Positions(obs)
         logits, values = self.network(positions)
-        log_probs = positions.log_softmax(logits)
-        chosen = positions.actions == positions.spread(actions)
-        entropy = -positions.sum(log_probs.exp() * log_probs)
-        return values[:, None], positions.sum(log_probs * chosen), entropy
+        return values[:, None], *positions.assess(logits, actions)
 
     def predict_values(self, obs: Any) -> Tensor:
         return self.network(Positions(obs))[1][:, None]

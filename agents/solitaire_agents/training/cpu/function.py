@@ -1,6 +1,6 @@
 """The compiled passes as one operation of torch's autograd."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -8,115 +8,128 @@ import torch
 from torch import Tensor
 
 from solitaire_agents.training.cpu import passes
-from solitaire_agents.training.cpu.products import aligned
+from solitaire_agents.training.cpu.passes import BLOCK, PADDED_SUMMARY
+from solitaire_agents.training.cpu.products import allocate
 from solitaire_gym import Array
-from solitaire_gym.features.layout import MOVE_FEATURES, ROW_SIZE, SUMMARY_FEATURES, SUMMARY_SIZE
+from solitaire_gym.features.layout import ROW_SIZE, SUMMARY_SIZE
 from solitaire_gym.support.threads import MAX_THREADS, run_in_shares
 
-_ROW_SCALE = 1 / np.array(list(MOVE_FEATURES.values()), np.float32)[:, None]
-_SUMMARY_SCALE = 1 / np.array(list(SUMMARY_FEATURES.values()), np.float32)[:, None]
+Batch = tuple[Tensor, Tensor, Tensor]  # rows, counts and summaries
 _LEAST_SHARE = 128  # positions, which take about as long as waking a thread
 
 
-def _copy(matrix: Array) -> Array:
-    copy = aligned(*matrix.shape)
-    copy[:] = matrix
-    return copy
-
-
-def _zeros(*shape: int) -> Array:
-    zeros = aligned(*shape)
-    zeros.fill(0)
-    return zeros
-
-
-def _layer(weight: Array, bias: Array) -> Array:
-    layer = aligned(weight.shape[1] + 1, len(weight))
-    layer[:-1], layer[-1] = weight.T, bias
-    return layer
-
-
-def _scale(embed: Array, to_context: Array) -> None:
-    """Fold the inputs' scales into the two layers that read them, or into their gradients."""
-    embed[:-1] *= _ROW_SCALE
-    to_context[-1 - SUMMARY_SIZE : -1] *= _SUMMARY_SCALE
+def bounds_of(counts: Tensor, rows: int) -> Array:
+    """Where each position's rows start, and then where the last one's end."""
+    numbers, bounds = counts.numpy(), np.zeros(len(counts) + 1, np.int64)
+    numbers.cumsum(out=bounds[1:])
+    if bounds[-1] != rows or numbers.astype(np.uint64).max(initial=0) > rows:
+        raise ValueError("The counts and the rows of these observations do not belong together.")
+    return bounds
 
 
 def _checked_batch(rows: Tensor, counts: Tensor, summaries: Tensor) -> passes.Arrays:
-    bounds = np.append(0, counts.numpy().cumsum(dtype=np.int64))
-    fits = rows.shape == (bounds[-1], ROW_SIZE) and summaries.shape == (len(counts), SUMMARY_SIZE)
-    if not fits or (counts.numpy() < 0).any():
-        raise ValueError('The parts of these "moves" observations do not belong together.')
+    if rows.shape[1:] != (ROW_SIZE,) or summaries.shape != (len(counts), SUMMARY_SIZE):
+        raise ValueError('These are not "moves" observations.')
     moves, summary = (np.ascontiguousarray(each.numpy(), np.uint8) for each in (rows, summaries))
-    return moves, bounds, summary
+    return moves, bounds_of(counts, len(rows)), summary
 
 
-def _in_shares(work: Callable[[int, int, int], None], bounds: Array) -> None:
-    """Call `work(the most rows in a block, start, stop)` on as many threads as torch may use."""
-    positions = len(bounds) - 1
-    ends = np.minimum(np.arange(positions) + passes.BLOCK, positions)
-    most = int((bounds[ends] - bounds[:-1]).max(initial=0))
+def _in_shares(work: Callable[[int, int], None], positions: int) -> None:
+    """Call `work(start, stop)` on as many threads as torch may use."""
     threads = min(torch.get_num_threads(), positions // _LEAST_SHARE, MAX_THREADS)
-    run_in_shares(work, (most,), positions, max(threads, 1))
+    run_in_shares(work, (), positions, max(threads, 1))
 
 
-class _Passes(torch.autograd.Function):
-    @staticmethod
-    def forward(
-        context: Any, rows: Tensor, counts: Tensor, summaries: Tensor, *weights: Tensor
-    ) -> tuple[Tensor, Tensor]:
-        batch = _checked_batch(rows, counts, summaries)
-        *pairs, compare, logit, value, value_bias = (each.detach().numpy() for each in weights)
-        embed, to_context, to_heads = map(_layer, pairs[::2], pairs[1::2])
-        _scale(embed, to_context)
-        layers = embed, to_context, to_heads, _copy(compare.T), _copy(logit), _copy(value)
-        width, moves, positions = len(compare), len(rows), len(counts)
-        kept = (
-            *(aligned(moves, width) for _ in range(2)),
-            *(aligned(positions, size) for size in (width + SUMMARY_SIZE, 2 * width, 2 * width)),
-        )
-        logits, values = np.empty(moves, np.float32), np.empty(positions, np.float32)
+class _Call:
+    """One forward pass, with all that its backward pass needs."""
 
-        def work(most: int, start: int, stop: int) -> None:
-            centred = aligned(most, ROW_SIZE)
-            passes.forward(layers, batch, kept, centred, logits, values, start, stop)
+    def __init__(self, batch: Batch, parameters: Sequence[Tensor], mixed: bool) -> None:
+        arrays = [np.ascontiguousarray(each.detach().numpy()) for each in parameters]
+        *pairs, compare, self.logit, self.value, self.value_bias = arrays
+        self.weights, self.biases = (*pairs[::2], compare), (*pairs[1::2],)
+        self.batch, self.mixed, self.width = _checked_batch(*batch), mixed, len(compare)
+        width, joined = self.width, self.width + PADDED_SUMMARY
+        biased = (ROW_SIZE + 1, width), (joined + 1, 2 * width), (2 * width + 1, 2 * width)
+        self.shapes = *biased, (width, width)
 
-        _in_shares(work, batch[1])
-        context.save_for_backward(*weights)
-        context.arrays = batch, kept, [layer.shape for layer in layers]
-        return torch.from_numpy(logits), torch.from_numpy(values + value_bias)
+    def _outputs(self, moves: int, positions: int) -> passes.Arrays:
+        width = self.width
+        sizes = width + PADDED_SUMMARY, 2 * width, 2 * width
+        return allocate((moves, width), (moves, width), *((positions, size) for size in sizes))
 
-    @staticmethod
-    @torch.autograd.function.once_differentiable
-    def backward(context: Any, *slopes: Tensor) -> tuple[Tensor | None, ...]:
-        batch, kept, shapes = context.arrays
-        _, _, to_context, _, to_heads, _, compare, logit, value, _ = (
-            each.detach().numpy() for each in context.saved_tensors
-        )
-        width = len(compare)
-        weights = tuple(map(_copy, (to_context[:, :width], to_heads, compare, logit, value)))
-        of_logits, of_values = (each.contiguous().numpy() for each in slopes)
-        shares = {}
+    def _spare(self, start: int, stop: int) -> tuple[int, tuple[tuple[int, int], ...]]:
+        """The most rows in a block of these positions, and the shapes that both passes need."""
+        edges = self.batch[1][[*range(start, stop, BLOCK), stop]]
+        most, widest = int((edges[1:] - edges[:-1]).max(initial=0)), 2 * self.width + ROW_SIZE
+        return most, ((most, ROW_SIZE), (1, self.mixed * (most + BLOCK + widest) * widest // 2))
 
-        def work(most: int, start: int, stop: int) -> None:
-            room = (
-                *(aligned(most, size) for size in (ROW_SIZE, width, width)),
-                *(_zeros(passes.BLOCK, size) for size in (width, 2 * width, 2 * width)),
-            )
-            shares[start] = out = tuple(_zeros(*shape) for shape in shapes)
-            passes.backward(weights, batch, kept, room, of_logits, of_values, out, start, stop)
+    def forward(self, keeps: bool) -> tuple[Tensor, Tensor]:
+        """It `keeps` what `backward` needs only on request, since that overflows the cache."""
+        layers = allocate(*self.shapes)
+        passes.make_layers(layers, self.weights, self.biases)
+        layers += (self.logit, self.value)
+        logits, values = (np.empty(len(each), np.float32) for each in self.batch[::2])
+        self.kept = self._outputs(len(logits), len(values)) if keeps else ()
 
-        _in_shares(work, batch[1])
+        def work(start: int, stop: int) -> None:
+            most, shapes = self._spare(start, stop)
+            outputs, spare = self.kept or self._outputs(most, BLOCK), allocate(*shapes)
+            passes.forward(layers, self.batch, outputs, keeps, spare, logits, values, start, stop)
+
+        _in_shares(work, len(values))
+        return torch.from_numpy(logits), torch.from_numpy(values + self.value_bias)
+
+    def backward(self, of_logits: Array, of_values: Array) -> list[Array]:
+        """The gradients of the parameters."""
+        width, shares = self.width, {}
+        from_context = np.ascontiguousarray(self.weights[1][:, :width])
+        weights = from_context, *self.weights[2:], self.logit, self.value
+
+        def work(start: int, stop: int) -> None:
+            most, shapes = self._spare(start, stop)
+            blocks = [(BLOCK, size) for size in (width, 2 * width, 2 * width)]
+            spare = allocate(*shapes, (most, width), (most, width), *blocks)
+            shares[start] = out = allocate(*self.shapes, (1, width), (1, width))
+            for gradient in out:
+                gradient.fill(0)
+            slopes = of_logits, of_values
+            passes.backward(weights, self.batch, self.kept, spare, *slopes, out, start, stop)
+
+        _in_shares(work, len(of_values))
         totals = shares.pop(0)
         for start in sorted(shares):  # In a fixed order, so that a seed repeats its run.
             for total, share in zip(totals, shares[start], strict=True):
                 total += share
-        _scale(*totals[:2])
-        gradients = [part for layer in totals[:3] for part in (layer[:-1].T, layer[-1])]
-        gradients += [totals[3].T, *totals[4:], of_values.sum(keepdims=True)]
-        return None, None, None, *(torch.from_numpy(each.copy()) for each in gradients)
+        gradients = tuple(map(np.empty_like, self.weights))
+        passes.make_gradients(totals[:4], gradients)
+        pairs = [part for i in range(3) for part in (gradients[i], totals[i][-1])]
+        return [*pairs, gradients[3], *totals[4:], of_values.sum(keepdims=True)]
 
 
-logits_and_values: Callable[..., tuple[Tensor, Tensor]] = _Passes.apply
-"""(rows, counts, summaries, *the parameters of a `MoveNetwork`). All are on the CPU, and the
-network is in float32, with a width that is a multiple of `products.COLUMNS`."""
+class _Passes(torch.autograd.Function):
+    @staticmethod
+    def forward(context: Any, call: _Call, *parameters: Tensor) -> tuple[Tensor, Tensor]:
+        context.call = call
+        context.save_for_backward(*parameters)
+        return call.forward(keeps=True)
+
+    @staticmethod
+    @torch.autograd.function.once_differentiable
+    def backward(context: Any, *slopes: Tensor) -> tuple[Tensor | None, ...]:
+        assert context.saved_tensors  # Reading them makes torch check that none has changed.
+        gradients = context.call.backward(*(each.contiguous().numpy() for each in slopes))
+        return None, *map(torch.from_numpy, gradients)
+
+
+_with_gradients: Callable[..., tuple[Tensor, Tensor]] = _Passes.apply
+
+
+def logits_and_values(
+    batch: Batch, parameters: Sequence[Tensor], mixed: bool
+) -> tuple[Tensor, Tensor]:
+    """For a `MoveNetwork` on the CPU in float32, whose width is a multiple of `tiles.COLUMNS`.
+    If `mixed`, products are in bfloat16."""
+    call = _Call(batch, parameters, mixed)
+    if not torch.is_grad_enabled():
+        return call.forward(keeps=False)
+    return _with_gradients(call, *parameters)

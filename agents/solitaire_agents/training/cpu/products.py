@@ -1,140 +1,117 @@
-"""Products of small float32 matrices, a tile of the result at a time, summed in registers."""
+"""Products of small float32 matrices, a tile of the result at a time."""
 
-from collections.abc import Callable
-from typing import Any, Final
+from typing import Final
 
 import numpy as np
-from llvmlite import ir
-from numba.core import cgutils, types
-from numba.extending import intrinsic
 
+from solitaire_agents.training.cpu.tiles import (
+    COLUMNS,
+    RUN,
+    TILE_ROWS,
+    multiplies_pairs,
+    pair,
+    pair_along,
+    write_tile,
+    write_tile_from_pairs,
+)
 from solitaire_gym import Array
 from solitaire_gym.kernels import entry, routine
 
-COLUMNS: Final = 64
-"""The columns of a product must be a multiple of this."""
-_TILE_ROWS = 6
-_INDEX = ir.IntType(64)
+LINE: Final = 16
+"""Floats in a cache line."""
 
 
-def _splat(builder: Any, value: Any, vector: Any) -> Any:
-    first = builder.insert_element(vector(ir.Undefined), value, _INDEX(0))
-    return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), vector.count)(None))
+def allocate(*shapes: tuple[int, int]) -> tuple[Array, ...]:
+    """Uninitialised matrices that each start a cache line, so that no vector straddles two."""
+    memory = np.empty(sum(rows * columns + LINE for rows, columns in shapes) + LINE, np.float32)
+    at, matrices = -memory.ctypes.data % (4 * LINE), []
+    for rows, columns in shapes:
+        matrices.append(np.ndarray((rows, columns), np.float32, memory, at))
+        at += 4 * (rows * columns + -rows * columns % LINE)
+    return tuple(matrices)
 
 
-def _tile(
-    _: Any, out: Any, start: Any, a: Any, b: Any, steps: Any, factors: Any, row: Any, column: Any
-) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        # The sums take 24 of the 32 registers of AVX-512 and NEON, and 12 of the 16 of AVX2.
-        lanes = COLUMNS if "+avx512f" in context.codegen().magic_tuple()[2] else 16
-        vector = ir.VectorType(ir.FloatType(), lanes)
-        out, start, a, b = (
-            context.make_array(kind)(context, builder, value)
-            for kind, value in zip(signature.args[:4], args, strict=False)
-        )
-        row_step, term_step = cgutils.unpack_tuple(builder, args[4])
-
-        def length(matrix: Any, axis: int) -> Any:
-            return builder.extract_value(matrix.shape, axis)
-
-        def clamped(matrix: Any, row: Any) -> Any:
-            last = builder.sub(length(matrix, 0), _INDEX(1))
-            return builder.select(builder.icmp_signed("<", row, last), row, last)
-
-        def address(matrix: Any, row: Any) -> Any:
-            offset = builder.add(builder.mul(row, length(matrix, 1)), args[7])
-            return builder.bitcast(builder.gep(matrix.data, [offset]), vector.as_pointer())
-
-        def plus_product(total: Any, x: Any, y: Any) -> Any:
-            return builder.fadd(total, builder.fmul(x, y, flags=["contract"]), flags=["contract"])
-
-        # A tile that overhangs the matrix computes the last row again.
-        rows = [clamped(out, builder.add(args[6], _INDEX(i))) for i in range(_TILE_ROWS)]
-        firsts = [builder.gep(a.data, [builder.mul(row, row_step)]) for row in rows]
-        sums = [cgutils.alloca_once_value(builder, vector(None)) for _ in rows]
-        with cgutils.for_range(builder, length(b, 0)) as term:
-            right = builder.load(address(b, term.index), align=4)
-            offset = builder.mul(term.index, term_step)
-            for first, total in zip(firsts, sums, strict=True):
-                left = _splat(builder, builder.load(builder.gep(first, [offset])), vector)
-                builder.store(plus_product(builder.load(total), left, right), total)
-
-        beta, alpha, floor = (
-            _splat(builder, builder.fptrunc(factor, ir.FloatType()), vector)
-            for factor in cgutils.unpack_tuple(builder, args[5])
-        )
-        results = []
-        for row, total in zip(rows, sums, strict=True):
-            before = builder.fmul(beta, builder.load(address(start, clamped(start, row)), align=4))
-            result = plus_product(before, alpha, builder.load(total))
-            results.append(builder.select(builder.fcmp_ordered("<", result, floor), floor, result))
-        for row, result in zip(rows, results, strict=True):  # Last, since `start` may be `out`.
-            builder.store(result, address(out, row), align=4)
-        return _INDEX(lanes)
-
-    return types.int64(out, start, a, b, steps, factors, types.int64, types.int64), generate
-
-
-def _dot(_: Any, a: Any, b: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        a, b = (
-            context.make_array(kind)(context, builder, value)
-            for kind, value in zip(signature.args, args, strict=True)
-        )
-        total = cgutils.alloca_once_value(builder, ir.FloatType()(0))
-        with cgutils.for_range(builder, a.nitems) as term:
-            x, y = (builder.load(builder.gep(each.data, [term.index])) for each in (a, b))
-            product = builder.fmul(x, y, flags=["contract"])
-            any_order = ["reassoc", "nsz", "contract"]
-            builder.store(builder.fadd(builder.load(total), product, flags=any_order), total)
-        return builder.load(total)
-
-    return types.float32(a, b), generate
-
-
-_write_tile: Callable[..., int] = intrinsic(_tile)
-dot: Callable[[Array, Array], float] = intrinsic(_dot)
-"""Of two contiguous vectors, summed in whichever order is fastest."""
+@routine
+def _pair_rows(out: Array, matrix: Array) -> None:
+    rows, columns = matrix.shape
+    for row in range(0, rows - 1, 2):
+        pairs, low, high = out[row // 2 * columns :], matrix[row], matrix[row + 1]
+        for i in range(columns):
+            pairs[i] = pair(low[i], high[i])
+    pairs = out[rows // 2 * columns :]
+    for i in range(columns * (rows % 2)):
+        pairs[i] = pair(matrix[rows - 1, i], np.float32(0))
 
 
 @routine
 def multiply(
-    out: Array, start: Array, a: Array, b: Array, transposed: bool, factors: tuple[float, ...]
+    out: Array,
+    start: Array,
+    a: Array,
+    b: Array,
+    transposed: bool,
+    factors: tuple[float, ...],
+    room: Array,
 ) -> None:
     """`out = max(beta * start + alpha * a @ b, floor)`, given `factors` of (beta, alpha, floor).
 
     All are contiguous, and `start` may be a single row. With `transposed`, `a.T` stands for `a`.
+    Given a row of `room` for half the numbers of `a` and `b`, a CPU that can works in bfloat16.
     """
-    steps = (1, a.shape[1]) if transposed else (a.shape[1], 1)
+    (rows, columns), terms = out.shape, len(b)
+    pairs = (terms + 1) // 2
+    fits = pairs * (rows + columns) <= room.size and (transposed or terms % RUN == 0)
+    in_pairs = multiplies_pairs() and fits and terms > 0
+    left, right = room[0][pairs * columns :], room[0]
+    if in_pairs:
+        terms = pairs
+        _pair_rows(right, b)
+        if transposed:
+            _pair_rows(left, a)
+        else:
+            pair_along(left, a[:rows])
+    steps = (1, rows, terms) if transposed else (terms, 1, terms)
     column = 0
-    while column < out.shape[1]:
+    while column < columns:
         lanes = COLUMNS
-        for row in range(0, len(out), _TILE_ROWS):
-            lanes = _write_tile(out, start, a, b, steps, factors, row, column)
+        for row in range(0, rows, TILE_ROWS):
+            if in_pairs:
+                lanes = write_tile_from_pairs(out, start, left, right, steps, factors, row, column)
+            else:
+                lanes = write_tile(out, start, a, b, steps, factors, row, column)
         column += lanes
 
 
+@routine
+def transpose(out: Array, matrix: Array) -> None:
+    """Into the corner of `out`, a cache line of its columns at a time."""
+    for first in range(0, len(matrix), LINE):
+        rows = matrix[first : first + LINE]
+        for column in range(matrix.shape[1]):
+            part = out[column][first:]
+            for row in range(len(rows)):
+                part[row] = rows[row, column]
+
+
 @entry
-def _add_product(
-    out: Array, start: Array, a: Array, b: Array, transposed: bool, beta: float, alpha: float
-) -> None:
-    multiply(out, start, a, b, transposed, (beta, alpha, -np.inf))
+def _newton_schulz(
+    matrices: tuple[Array, ...], coefficients: tuple[float, ...], rounds: int
+) -> Array:
+    x, following, gram, step, room = matrices
+    a, b, c = coefficients
+    for _ in range(rounds):
+        multiply(gram, x, x, x, True, (0.0, 1.0, -np.inf), room)
+        multiply(step, gram, gram, gram, False, (b, c, -np.inf), room)
+        multiply(following, x, x, step, False, (a, 1.0, -np.inf), room)
+        x, following = following, x
+    return x
 
 
-def aligned(*shape: int) -> Array:
-    """Uninitialised floats that start a cache line, so that no vector straddles two."""
-    memory = np.empty(shape[0] * shape[1] + 15, np.float32)
-    skipped = -memory.__array_interface__["data"][0] // 4 % 16
-    return memory[skipped : skipped + shape[0] * shape[1]].reshape(shape)
-
-
-def addmm(start: Array, a: Array, b: Array, beta: float = 1.0, alpha: float = 1.0) -> Array:
-    """As `torch.addmm`. `a` may be the transpose of a contiguous matrix."""
-    rows, columns = len(a), b.shape[1]
-    if columns % COLUMNS or a.shape[1] != len(b) or start.shape[1] != columns or not len(start):
-        raise ValueError(f"Cannot add {start.shape} to the product of {a.shape} and {b.shape}.")
-    out, transposed = aligned(rows, columns), a.flags.f_contiguous
-    start, a, b = (np.ascontiguousarray(each) for each in (start, a.T if transposed else a, b))
-    _add_product(out, start, a, b, transposed, beta, alpha)
-    return out
+def newton_schulz(x: Array, coefficients: tuple[float, ...], rounds: int) -> Array:
+    """As in `muon`. Columns of zeros, which stay zero, make the width one that tiles can take."""
+    rows, columns = x.shape
+    width = columns + -columns % COLUMNS
+    room = 1, (rows + width + 2) * width
+    matrices = allocate((rows, width), (rows, width), (width, width), (width, width), room)
+    matrices[0][:, :columns], matrices[0][:, columns:] = x, 0
+    return _newton_schulz(matrices, coefficients, rounds)[:, :columns]
