@@ -91,6 +91,14 @@ def test_a_batch_agent_plays_single_views_through_make_and_watch(tmp_path, monke
     assert str(expected.replay(1).actions) in saved.read_text()
 
 
+def test_a_new_agent_is_ready_to_act_on_the_observation_that_it_wants():
+    env = SolitaireEnv("FreeCell")
+    env.reset(options={"deal": 0})
+    agent, cards = make(Remembering, env), SolitaireEnv("FreeCell", observation="cards")
+    _, action = choice(0, cards.reset(options={"deal": 0})[0], env.view().allowed_actions())
+    assert agent.act(env.view()) == action
+
+
 def test_a_dict_of_observations_follows_its_row():
     class ByFeatures:
         observation, mask_in_observation = "moves", True

@@ -45,12 +45,17 @@ class Record(ABC):
     """One entrant's outcomes in one game, by deal."""
 
     name: str
+    """The game's name."""
     keywords: Mapping[str, Any]
+    """Its rule options and environment keywords."""
     agent: str
+    """The entrant's label."""
     seed: int
+    """The entrant's seed."""
     fingerprint: str
     """Differs if the rules, the agent or its seed do."""
     outcomes: dict[int, Outcome] = field(default_factory=dict)
+    """By deal: its `verdict`, `score`, `seconds`, `actions` and any `error`."""
     declaration: Game | None = None
     """For a game that is not registered under `name`."""
     suites: set[str] = field(default_factory=set)
@@ -63,10 +68,12 @@ class Record(ABC):
 
     @property
     def deals(self) -> int:
+        """How many were played."""
         return len(self.outcomes)
 
     @property
     def seconds_per_game(self) -> float:
+        """The mean CPU time, without compiling."""
         return fmean(outcome.seconds for outcome in self.outcomes.values())
 
     @property
@@ -75,6 +82,7 @@ class Record(ABC):
         return {deal: self.outcomes[deal].error for deal in self.deals_with("failed")}
 
     def deals_with(self, verdict: Verdict) -> list[int]:
+        """The deals that were "won", "lost", "unknown" or "failed", in order."""
         return sorted(deal for deal, outcome in self.outcomes.items() if outcome.verdict == verdict)
 
     def replay(self, deal: int) -> Replay:
@@ -90,6 +98,7 @@ class Record(ABC):
     def figures(self) -> dict[str, Any]: ...
 
     def to_json(self) -> dict[str, Any]:
+        """The figures, as `--json` prints them."""
         return {
             "game": self.name,
             "keywords": dict(self.keywords),
@@ -108,10 +117,12 @@ class Evaluation(Record):
 
     @property
     def wins(self) -> int:
+        """The number of deals won."""
         return len(self.deals_with("won"))
 
     @property
     def win_rate(self) -> float:
+        """The share of deals won, from 0 to 1."""
         return self.wins / self.deals
 
     @property
@@ -121,6 +132,7 @@ class Evaluation(Record):
 
     @property
     def mean_score(self) -> float:
+        """The mean of the final scores."""
         return fmean(outcome.score for outcome in self.outcomes.values())
 
     def figures(self) -> dict[str, Any]:
@@ -142,14 +154,17 @@ class Winnability(Record):
 
     @property
     def won(self) -> int:
+        """The number of deals proved winnable."""
         return len(self.deals_with("won"))
 
     @property
     def lost(self) -> int:
+        """The number of deals proved unwinnable."""
         return len(self.deals_with("lost"))
 
     @property
     def undecided(self) -> int:
+        """The number of other deals."""
         return self.deals - self.won - self.lost
 
     @property

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from solitaire_agents.players.adapters import one_at_a_time, shown_to
-from solitaire_agents.players.agent import Agent, BatchAgent
+from solitaire_agents.players.agent import Agent, BatchAgent, begin_deal
 from solitaire_agents.players.sb3_model import ModelAgent, is_model
 from solitaire_gym import Tables, View
 from solitaire_gym.support.checks import suggestion, whole_number
@@ -51,10 +51,13 @@ def make(agent: Any, env: Any, seed: int = 0, **options: Any) -> Agent:
         options: For the class, which also gets `tables` and `seed` if it has such parameters.
 
     Returns:
-        An object with `act(view)`, and with `reset()` unless it is your own and has none.
+        An object with `act(view)`, ready for a first deal. Call its `reset()` before each other;
+        only an agent of your own may lack one.
     """
     tables = env if isinstance(env, Tables) else getattr(env, "unwrapped", env).tables
-    return one_at_a_time(build(agent, tables, seed, options), tables)
+    player = one_at_a_time(build(agent, tables, seed, options), tables)
+    begin_deal(player)
+    return player
 
 
 def build(agent: Any, tables: Tables, seed: int, options: Mapping[str, Any]) -> Agent | BatchAgent:

@@ -12,6 +12,7 @@ class RandomAgent:
         self.seed = seed
 
     def act(self, view: View) -> int:
+        """An action that depends only on the view and the seed."""
         # A hash in place of a stream: the move then owes nothing to the games played before.
         situation = b"%d %d %d" % (self.seed, view.records["key"][0], view.records["steps"][0])
         chance = int.from_bytes(hashlib.blake2b(situation, digest_size=8).digest())
