@@ -94,7 +94,9 @@ RUNNING, WON, NO_MOVE, STALLED, STEP_LIMIT = range(5)
 NEXT_DEAL, THIS_DEAL, LOADED, SKIP = -1, -2, -3, -4
 
 FIRST_TRAINING_DEAL: Final = 2**32
+"""Deals below this one are test deals, which a reset never draws by itself."""
 LAST_DEAL: Final = 2**63 - 1
+"""The highest deal number."""
 
 FACTS: Final = (
     "redeals left",

@@ -46,8 +46,11 @@ def _step_kernel() -> Callable[..., tuple[float, int, int, bool]]:
 class SolitaireEnv(gym.Env[Observation, Any]):
     """A solitaire game with masked discrete actions.
 
-    `game` is a name or a declaration, and `deals` the deal numbers to draw from. The keywords are
-    the game's rule options and the fields of `settings.Settings`; docs/environment.md has them all.
+    Args:
+        game: A name or a declaration.
+        render_mode: "ansi", "rgb_array" or "human".
+        deals: The deal numbers that resets draw from. By default, all the training deals.
+        keywords: The game's rule options, and the fields of `Settings`.
     """
 
     metadata = METADATA
@@ -100,6 +103,12 @@ class SolitaireEnv(gym.Env[Observation, Any]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
+        """Start a deal, and return its observation and info.
+
+        Args:
+            seed: Fixes this deal and those that follow.
+            options: One of `deal`, `microsoft_deal` or `position`, to start from that.
+        """
         start, records = read_start(self.tables, options), self._state.records
         with self._lock:
             if seed is not None:
@@ -117,6 +126,14 @@ class SolitaireEnv(gym.Env[Observation, Any]):
         return observation, info
 
     def step(self, action: Any) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
+        """Play an action.
+
+        Returns:
+            The observation, the reward, `terminated`, `truncated` and the info, which has `deal`,
+            `score`, `end`, `is_success`, `illegal_action`, and `action_mask` of shape (actions,).
+            "piles" is uint8 of shape (piles + 1, width), and "cards" of shape
+            (cards + ceil(piles / 16) + 1, 16).
+        """
         with self._lock:
             if self._end != RUNNING:
                 raise gym.error.ResetNeeded("No game is running: call reset() before step().")
@@ -180,6 +197,7 @@ class SolitaireEnv(gym.Env[Observation, Any]):
         return twin
 
     def render(self) -> Any:
+        """Text, or RGB bytes of shape (height, width, 3), as `render_mode` says."""
         return self._display.render(self.state.copy(), self.render_mode)
 
     def close(self) -> None:

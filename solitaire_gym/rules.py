@@ -377,7 +377,10 @@ class Difference(Rule):
 
 @dataclass(frozen=True)
 class Game(Rule):
+    """A game's rules, as frozen data. docs/new-games.md explains the parts."""
+
     name: str
+    """As in its id, such as "FreeCell"."""
     pack: Pack = ONE_DECK
     tableau: Tableau | None = None
     foundations: Foundations | None = None
@@ -397,7 +400,9 @@ class Game(Rule):
     version: int = 0
     """The N of the id's `-vN`. Raise it when deals, actions, observations or rewards change."""
     microsoft_deals: bool = False
+    """Whether `reset` takes a `microsoft_deal`."""
     stall_limit: int = 100
+    """The moves without progress that end a game."""
     step_limit: int = 1000
     """Both limits are raised to allow for clicks through a stock."""
 
@@ -405,12 +410,15 @@ class Game(Rule):
     """How pictures arrange the piles, where the rules cannot tell. It never affects play, and is
     ignored if the piles do not fit it."""
     family: str = "custom"
+    """The group of related games that it belongs to."""
     aliases: tuple[str, ...] = ()
+    """Other names that `find_game` accepts."""
     source: str = ""
     differences: tuple[Difference, ...] = ()
     notes: tuple[str, ...] = ()
     """How we read any rule that the source leaves unclear."""
     parent: str | None = None
+    """The game of which it is a `variant`."""
     extra: bool = False
     """It is not one of the 90 games that means are taken over."""
 

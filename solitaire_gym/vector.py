@@ -43,9 +43,15 @@ def _with_presence(info: dict[str, Array], rows: Array) -> dict[str, Any]:
 
 
 class SolitaireVectorEnv(BatchShell, VectorEnv[Observation, Array, Array]):
-    """`num_envs` games, stepped by one compiled call. It takes the keywords of `SolitaireEnv`.
+    """Many games, stepped by one compiled call.
 
-    With a list of games it is what `make_multi` describes.
+    Args:
+        game: A name or a declaration; or a list of games, as for `make_multi`.
+        num_envs: How many games are under way at once.
+        autoreset_mode: "NEXT_STEP", "SAME_STEP" or "DISABLED", as in Gymnasium.
+        num_threads: How many threads share each step.
+        max_episode_steps: A step limit, if it is below the game's own.
+        render_mode, deals, keywords: As for `SolitaireEnv`.
     """
 
     def __init__(
@@ -145,6 +151,12 @@ class SolitaireVectorEnv(BatchShell, VectorEnv[Observation, Array, Array]):
         return rows
 
     def step(self, actions: Array) -> tuple[Observation, Array, Array, Array, dict[str, Any]]:
+        """Play an action in each game, from whole numbers of shape (num_envs,).
+
+        Returns:
+            The observations, rewards, `terminated`, `truncated` and the info, as for
+            `SolitaireEnv`, in fresh arrays whose first axis is the games.
+        """
         batch, mode = self.batch, self.autoreset_mode
         with batch.states.lock:
             step = batch.step(actions, mode is _NEXT_STEP)

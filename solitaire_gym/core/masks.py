@@ -8,7 +8,15 @@ from solitaire_gym.model.records import Array
 
 
 def sample_actions(masks: ArrayLike, rng: np.random.Generator) -> Array:
-    """A uniformly drawn allowed action for each row of `masks`; 0 for an empty row."""
+    """A uniformly drawn allowed action for each row of `masks`; 0 for an empty row.
+
+    Args:
+        masks: Of shape (games, actions) or (actions,), and not 0 where an action is allowed.
+        rng: The source of chance.
+
+    Returns:
+        int64 of shape (games,), or one number for one mask.
+    """
     rows = np.asarray(masks)
     if rows.ndim not in (1, 2):
         raise ValueError(f"masks must be one mask or a row for each game, not shape {rows.shape}.")

@@ -9,6 +9,7 @@ from solitaire_gym.model.records import Rules, State
 
 @inline
 def score_of(s: State, r: Rules) -> int:
+    """The score of the cards as they lie, which `settle` stores in `s.score`."""
     if r.scores_arrangement:
         return arrangement_score(s, r)
     if r.clears_tableau:

@@ -22,11 +22,16 @@ from solitaire_gym.constants import (
 )
 
 Array: TypeAlias = NDArray[Any]
+"""A NumPy array of any type and shape."""
 Key: TypeAlias = Annotated[Any, np.uint64]
+"""A uint64: a hash, or a seed."""
 Small: TypeAlias = Annotated[int, np.int32]
+"""A record's field of 32 bits."""
 Flag: TypeAlias = Annotated[bool, np.bool_]
+"""A record's field that is true or false."""
 PerPile: TypeAlias = Annotated[Array, np.uint8, (64,)]
 PileSets: TypeAlias = Annotated[Array, np.int64, (64,)]
+"""A pile set for each pile: int64 of shape (64,)."""
 PerName: TypeAlias = Annotated[Array, np.uint8, (NAMES,)]
 CardSet: TypeAlias = Annotated[Array, np.int64, (2,)]
 
@@ -43,10 +48,10 @@ class State(Protocol):
     stream: Key  # draws the next deal's number
     last_move: int
     seen_count: Small
-    steps: Small
+    steps: Small  # taken in this episode
     stall: Small
     best_score: Small
-    end: Small
+    end: Small  # as `info["end"]`
     fresh: Annotated[int, np.int16]  # no move has been made yet
     game: Annotated[int, np.int16]  # in a batch of several games, the number of its `Rules`
 
@@ -63,7 +68,7 @@ class State(Protocol):
     tops: CardSet  # the cards in `top`
     groups: CardSet  # covered cards that may move with those above them
     reach: CardSet  # stock and waste cards that turning can reach, with direct stock moves
-    score: Small
+    score: Small  # as `info["score"]`
     founded: Small  # cards on the foundations
     removed: Small  # cards that have left play
     redeals: Small  # left; -1 if unlimited
@@ -269,6 +274,7 @@ class Fields:
 
 
 STATE = dtype_of(State)
+"""The NumPy dtype of a `State`."""
 RULES = dtype_of(Rules)
 PLACING = dtype_of(Placing)
 

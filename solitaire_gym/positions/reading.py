@@ -14,6 +14,7 @@ from solitaire_gym.model.zones import Layout
 from solitaire_gym.support.checks import suggestion, whole_number
 
 Position = dict[str, Any]
+"""The cards of each zone and the counters, as JSON data. docs/environment.md has the notation."""
 
 LONGEST_PILE_TEXT = 10_000
 ABRIDGED = "..."

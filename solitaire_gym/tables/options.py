@@ -225,9 +225,11 @@ OPTIONS: Mapping[str, Option] = {
     ),
     "misses": Option("misses allowed", **_between(0, MAX_MISSES), **_field("mechanic", "misses")),
 }
+"""Every rule option by name, each with its `meaning` and the `values` that it takes."""
 
 
 def accepted_options(game: Game) -> dict[str, Option]:
+    """Those of `OPTIONS` that this game takes."""
     return {
         name: option
         for name, option in OPTIONS.items()

@@ -14,21 +14,34 @@ Limit = int | Literal["default"] | None
 
 @dataclass(frozen=True)
 class Settings:
-    """See docs/environment.md for what each keyword means."""
+    """The keywords that every environment takes. docs/environment.md explains them in full."""
 
     thoughtful: bool = False
+    """The player sees every card."""
     auto_play: bool | Literal["all"] = False
+    """Cards go to the foundations by themselves: the safe ones, or "all" that can."""
     stock_moves: Literal["direct", "click"] = "direct"
+    """Whether a card that turning the stock would reach is played in one action."""
     prune: bool = True
+    """Mask moves that return to an earlier position, or that repeat another's effect."""
     stall_limit: Limit = "default"
+    """The moves without progress that end a game."""
     step_limit: Limit = "default"
+    """The steps at which an episode is truncated."""
     reward: Literal["score", "win"] = "score"
+    """A share of the score and 1 for a win, or that 1 alone."""
     illegal_action: Literal["ignore", "raise"] = "ignore"
+    """What a masked action does."""
     observation: Literal["piles", "cards", "moves"] = "piles"
+    """The table pile by pile, the table card by card, or features of each allowed move."""
     mask_in_observation: bool = False
+    """The observation is a dict that also holds the mask."""
     observation_key: str = "observation"
+    """That dict's key for the observation."""
     mask_key: str = "action_mask"
+    """That dict's key for the mask."""
     mask_dtype: Literal["int8", "bool", "float32"] = "int8"
+    """The mask's type in that dict."""
 
     def __post_init__(self) -> None:
         for field in fields(self):

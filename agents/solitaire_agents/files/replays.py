@@ -69,6 +69,7 @@ class Replay:
         return f"{self.game.name}, {origin} {next(iter(self.start.values()))}"
 
     def save(self, path: FilePath) -> None:
+        """Write a JSON file, which `load_game` and `solitaire-gym watch` read."""
         if len(self.actions) > MAX_MOVES:
             raise ValueError(f"A replay holds at most {MAX_MOVES:,} moves.")
         fields = {

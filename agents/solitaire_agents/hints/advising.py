@@ -21,6 +21,8 @@ _CLEAR_LEAD = 0.1
 
 @dataclass(frozen=True)
 class Hint:
+    """A move to consider, with its chance of winning."""
+
     move: str
     """In a player's words."""
     actions: tuple[int, ...]
