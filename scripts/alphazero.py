@@ -21,10 +21,11 @@ from solitaire_gym import States
 @dataclass
 class Args:
     game: str = "Golf"
-    moves: int = 100_000  # of self-play
-    simulations: int = 16
+    moves: int = 50_000  # of self-play
+    simulations: int = 24
     num_envs: int = 128
-    rollout: int = 8
+    rollout: int = 24
+    epochs: int = 3
     width: int = 32
     learning_rate: float = 2e-3
     sharpness: float = 50.0  # logits for each unit of value that search finds
@@ -110,14 +111,19 @@ def train(args, rng):
     network = Network(envs.unwrapped.tables, args.width)
     optimizer = torch.optim.Adam(network.parameters(), args.learning_rate)
     for _ in range(max(args.moves // (args.num_envs * args.rollout), 1)):
-        examples = []
+        examples, steps = [], []
         for _ in range(args.rollout):
             roots = envs.unwrapped.get_states()
             policies, values = search(network, roots, args, rng)
             examples.append((roots.observe(), roots.masks(), policies, values))
-            envs.step(torch.multinomial(torch.as_tensor(policies), 1)[:, 0].numpy())
+            actions = torch.multinomial(torch.as_tensor(policies), 1)[:, 0].numpy()
+            steps.append(envs.step(actions)[1:3])
+        # A value's target is mostly what the game went on to earn, and partly what search expected.
+        for t in reversed(range(args.rollout - 1)):
+            (rewards, terminated), values = steps[t], examples[t][3]
+            values += 0.9 * (rewards + examples[t + 1][3] * ~terminated - values)
         data = [torch.as_tensor(np.concatenate(each)) for each in zip(*examples, strict=True)]
-        for rows in torch.randperm(len(data[0])).split(128):
+        for rows in (torch.randperm(args.epochs * len(data[0])) % len(data[0])).split(128):
             seen, masks, policies, values = (each[rows] for each in data)
             logits, guesses = network(seen, masks)
             loss = torch.nn.functional.cross_entropy(logits, policies)

@@ -152,3 +152,11 @@ def test_playing_loads_no_torch():
         "sys.exit('torch' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+@pytest.mark.parametrize("game", ["Precedence", "SpanishPatience"])
+def test_greedy_neither_refuses_points_nor_hoards_spaces(game):
+    random, greedy = (
+        solitaire_agents.evaluate(game, name, 60, workers=1) for name in ("random", "greedy")
+    )
+    assert greedy.mean_score > random.mean_score and greedy.wins >= random.wins
