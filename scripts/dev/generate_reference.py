@@ -136,8 +136,8 @@ def entry(name: str, definition: Definition) -> Iterator[str]:
     yield f"### {name}"
     if isinstance(node, _FUNCTIONS):
         yield code_block(signature(name, node))
-    elif isinstance(node, _ASSIGNMENTS) and len(ast.unparse(node)) <= _LINE:
-        yield code_block(ast.unparse(node))
+    elif isinstance(node, _ASSIGNMENTS) and node.lineno == node.end_lineno:
+        yield code_block(source_of(definition.module)[1][node.lineno - 1])
     found = members(definition) if isinstance(node, ast.ClassDef) else {}
     if "__init__" in found:
         yield code_block(signature(name, found["__init__"].node, result=False))
