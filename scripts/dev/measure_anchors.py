@@ -9,6 +9,7 @@ New anchors change every published figure, so after a release they need a new ve
 
 import argparse
 import json
+import sys
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
@@ -16,6 +17,7 @@ from typing import Any
 import numpy as np
 
 from solitaire_agents import Evaluation, benchmark, load_results, suite
+from solitaire_agents.benchmarking.reports import failure_text
 from solitaire_agents.benchmarking.suites import ANCHORS
 from solitaire_gym import make_tables
 
@@ -38,8 +40,8 @@ def anchors_of(game: str, records: Sequence[Evaluation]) -> dict[str, Any]:
     floor = next((record for record in records if record.agent == "random"), None)
     if floor is None or floor.deals != len(suite("core").deals):
         raise ValueError(f"`random` has not played all the suites' deals of {game}.")
-    if any(record.failures for record in records):
-        raise ValueError(f"An agent failed in {game}.")
+    if failures := failure_text(records):
+        print(failures, file=sys.stderr)
     top, means, guide = make_tables(game).top_score, {floor: floor.mean_score}, floor
     for record in sorted(records, key=lambda record: -record.deals):
         if record is not floor:

@@ -53,7 +53,7 @@ def test_a_games_name_means_the_game(monkeypatch):
 
 def test_random_play_scores_zero_on_the_whole_of_a_game():
     results = benchmark(replace(GOLF, games=("Golf",)), "random", workers=1)
-    assert results.normalized() == pytest.approx(np.zeros((1, 1)), abs=0.01)
+    assert results.normalized() == pytest.approx(np.zeros((1, 1)), abs=1e-4)
     assert "partial" not in results.table() and not results.to_json()["suite"]["partial"]
 
 
