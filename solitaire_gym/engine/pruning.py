@@ -110,8 +110,9 @@ def _has_twin_piles(s: State, r: Rules) -> bool:
 
 @inline
 def _drop_returns(s: State, r: Rules, moves: MoveList) -> int:
-    """Bring the moves to unseen positions to the front, and count them."""
-    kept = 0
+    """Keep only the moves to unseen positions, and count them. If there is none, keep the list as
+    it was: its order decides between equivalent moves."""
+    kept, first = 0, moves.items[0]
     for i in range(moves.count):
         move = moves.items[i]
         kind = move_kind(move)
@@ -119,9 +120,10 @@ def _drop_returns(s: State, r: Rules, moves: MoveList) -> int:
             goes_back = was_seen(s, key_after_transfer(s, r, move))
         else:
             goes_back = _button_goes_back(s, r, kind)
-        moves.items[np.uint64(i)] = moves.items[np.uint64(kept)]
         moves.items[np.uint64(kept)] = move
         kept += not goes_back
+    if not kept:
+        moves.items[0] = first
     return kept
 
 

@@ -1,9 +1,11 @@
 """`prune` masks the moves that go back, and all but one of equivalent moves, and nothing else."""
 
+import numpy as np
+
 from env_helpers.play import after, every_game, keyword_sets, random_action, rng_for
 from env_helpers.positions import Table, up_to
-from solitaire_gym import SolitaireEnv
-from solitaire_gym.constants import NO_MOVE, STALLED
+from solitaire_gym import SolitaireEnv, SolitaireVectorEnv, sample_actions
+from solitaire_gym.constants import CORNERED, NO_MOVE, SKIP, STALLED
 
 PRUNE = {"prune": True}
 
@@ -136,3 +138,29 @@ def test_a_corner_has_a_way_back_out():
         stall = int.from_bytes(observation[-1, 3:5].tobytes(), "little")
         assert info["is_success"] or stall == env.tables.stall_limit
     assert corners
+
+
+def test_in_a_corner_the_same_one_of_two_equivalent_moves_is_kept_each_time():
+    """A search lists the moves again, and must find those that the environment allows."""
+    position = {
+        "tableau": [
+            *("4S 7H", "JS KC QH", "QD JC", "9C JD KH 8D 7C 6H", "8S 6C 8H 9S 8H 7S 6D"),
+            *("TS", "TS", "3H 9D 6S KD QC JH", "4D 3C"),
+        ],
+        "foundations": [
+            *("AC 2C 3C 4C 5C 6C 7C", "AC", "AD 2D 3D 4D 5D 6D 7D 8D 9D TD JD QD KD", "AD 2D"),
+            *("AH 2H 3H", "AH 2H", "AS 2S 3S 4S 5S 6S 7S 8S", "AS 2S"),
+        ],
+        "waste": "3D JC KC 4H JS 7H TH 9S TD 9H 9C 3S 2C 5C 5S 4H 4C 8C 5D 7D 9H 5H TH QC KS 5H QS "
+        "KS TC 6H KH QS 8C TC QH JH",
+    }
+    envs, rng = SolitaireVectorEnv("MariaLuisa", 256), rng_for("MariaLuisa")
+    _, info = envs.reset(seed=0, options={"position": position})
+    corners = 0
+    for _ in range(40):
+        info = envs.step(sample_actions(info["action_mask"], rng))[4]
+        for row in np.flatnonzero(envs.batch.records["news"] & CORNERED):
+            state, corners = envs.batch.state(row), corners + 1
+            state._run(SKIP)
+            assert state.action_mask().tolist() == info["action_mask"][row].tolist()
+    assert corners > 10
