@@ -76,8 +76,6 @@ def build(agent: Any, tables: Tables, seed: int, options: Mapping[str, Any]) -> 
         agent, options = _construct(agent, shown_to(agent, tables), seed, options), {}
     if options:
         raise ValueError(f"Only an agent's class takes options, such as {next(iter(options))!r}.")
-    if is_ours and not hasattr(agent, "reset"):
-        agent.reset = _forget_nothing
     if isinstance(agent, Agent | BatchAgent):
         return agent
     if is_model(agent):
@@ -88,10 +86,6 @@ def build(agent: Any, tables: Tables, seed: int, options: Mapping[str, Any]) -> 
         f"{reprlib.repr(agent)} is not an agent: it has no method act(view), nor "
         "act_batch(observations, masks, starts)."
     )
-
-
-def _forget_nothing() -> None:
-    """The `reset` of an agent whose move depends only on the view."""
 
 
 def policy_path(agent: object) -> Path | None:

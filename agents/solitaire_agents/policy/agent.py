@@ -65,3 +65,10 @@ class PolicyAgent(ScoringAgent):
 
     def scores(self, packed: dict[str, Array]) -> Array:
         return self._reads.logits_and_values(packed)[0]
+
+
+class PilesAgent(PolicyAgent):
+    """Plays the shipped policy that reads the piles."""
+
+    def __init__(self, tables: Tables, seed: int = 0) -> None:
+        super().__init__(tables, seed, shipped_policy(shipped_name(tables, piles=True)))

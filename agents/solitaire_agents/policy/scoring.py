@@ -37,6 +37,9 @@ class ScoringAgent(ABC):
     def __init__(self, tables: Tables, seed: int = 0) -> None:
         self.tables, self.seed = tables, seed
 
+    def reset(self) -> None:  # noqa: B027
+        """A move depends only on the view, so there is nothing to forget."""
+
     def observe(self, states: States) -> dict[str, Array]:
         """With the allowed "actions" of each game in turn, and their "counts"."""
         return states.packed_moves()

@@ -70,6 +70,9 @@ class SearchAgent:
             network,
             new_workspace(network, tables.max_moves),
         )
+        self.reset()
+
+    def reset(self) -> None:
         self._winning_line: dict[bytes, int] = {}
 
     def _evident_action(self, view: View) -> int | None:

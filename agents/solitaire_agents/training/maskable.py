@@ -37,7 +37,7 @@ class PilePolicy(MaskableActorCriticPolicy):
         parts: Any = getattr(observation_space, "spaces", {})
         table = parts.get(roster.settings.observation_key, observation_space)
         shape = roster.shapes.get(roster.settings.observation)
-        if shape is None or (table.shape, action_space.n) != (shape, roster.actions):
+        if shape is None or (table.shape, int(action_space.n)) != (shape, roster.actions):
             raise ValueError(
                 'PilePolicy needs an environment that observes "piles" or "cards", and its roster.'
             )
@@ -45,8 +45,10 @@ class PilePolicy(MaskableActorCriticPolicy):
         super().__init__(observation_space, action_space, lr_schedule)
 
     def _build(self, lr_schedule: Schedule) -> None:
-        spaces_: Any = self.observation_space, self.action_space
-        self.scorer = MovePolicy(*spaces_, lr_schedule, roster=self.roster, **self._options)
+        actions = spaces.Discrete(self.roster.actions)
+        self.scorer = MovePolicy(
+            self.observation_space, actions, lr_schedule, roster=self.roster, **self._options
+        )
         self.optimizer = self.scorer.optimizer
 
     def _get_constructor_parameters(self) -> dict[str, Any]:
@@ -69,7 +71,7 @@ class PilePolicy(MaskableActorCriticPolicy):
     ) -> tuple[Tensor, Tensor, Tensor]:
         return self.scorer.forward(self._packed(obs, action_masks), deterministic)
 
-    def _predict(  # type: ignore[override]
+    def _predict(
         self, observation: Any, deterministic: bool = False, action_masks: Any = None
     ) -> Tensor:
         return self.forward(observation, deterministic, action_masks)[0]
