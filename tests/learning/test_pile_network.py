@@ -246,3 +246,16 @@ def test_the_search_example_owes_nothing_to_hidden_cards():
         alphazero.search(network, each, args, np.random.default_rng(1)) for each in (true, other)
     ]
     np.testing.assert_equal(*found)
+
+
+def test_a_teacher_is_learned_from(tmp_path):
+    settings = TINY | {"n_envs": 64, "width": 16, "keywords": {"observation": "piles"}}
+    quick = {"n_steps": 4, "batch_size": 128, "learning_rate": 0.01}
+    config = Config("Yukon", steps=4096, teacher="yukon", hyperparameters=quick, **settings)
+    run = train(config, tmp_path / "run", progress=False)
+    states = States.dealt("Yukon", range(200))
+    tables = states.roster.tables[0]
+    agents = [solitaire_agents.make("policy", tables, path=path) for path in (run.policy, None)]
+    agreed = [len({agent.act(states.view(row)) for agent in agents}) == 1 for row in range(200)]
+    assert np.mean(agreed) > 1.5 * np.mean(1 / states.masks().sum(1))
+    assert run.policy.training["teacher"] == "yukon"

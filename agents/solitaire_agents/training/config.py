@@ -65,6 +65,7 @@ FOR_PILES: dict[str, dict[str, Any]] = {
 }
 """The defaults that differ for the network that reads the piles."""
 
+TEACHER_WEIGHT = 5.0
 DEFAULT_SECONDS = 120.0
 MAX_STORED_STEPS = 2**22
 _AT_MOST_ONE = {
@@ -121,6 +122,7 @@ class Config:
     checkpoint_seconds: float = 20.0
     keywords: Mapping[str, Any] = field(default_factory=dict)
     hyperparameters: Mapping[str, Any] = field(default_factory=dict)
+    teacher: str | None = None
 
     def __post_init__(self) -> None:
         one_of("algo", self.algo, HYPERPARAMETERS)
@@ -140,8 +142,11 @@ class Config:
         number("checkpoint_seconds", self.checkpoint_seconds, 1e8)
         flag("shaping", self.shaping)
         flag("mixed_precision", self.mixed_precision)
-        if not isinstance(self.start_from, str | None):
-            raise ValueError(f"start_from must be a name or a path, not {self.start_from!r}")
+        for name in ("start_from", "teacher"):
+            if not isinstance(source := getattr(self, name), str | None):
+                raise ValueError(f"{name} must be a name or a path, not {source!r}")
+        if self.teacher is not None and self.algo == "dqn":
+            raise ValueError("A teacher needs the algo ppo or a2c.")
         if self.deals is not None and (deal := deal_set(self.deals).min()) < FIRST_TRAINING_DEAL:
             raise ValueError(
                 f"deals holds {deal}, which is a test deal. "
@@ -161,6 +166,8 @@ class Config:
 
     def all_hyperparameters(self) -> dict[str, Any]:
         changes = {} if self.observation == "moves" else FOR_PILES.get(self.algo, {})
+        if self.teacher is not None:
+            changes = changes | {"ent_coef": TEACHER_WEIGHT}
         return HYPERPARAMETERS[self.algo] | changes | dict(self.hyperparameters)
 
     def _check_hyperparameters(self) -> None:

@@ -12,7 +12,7 @@ import numpy as np
 from solitaire_gym import Array
 
 Packed = dict[str, Array]
-_BY_ROW = ("moves", "actions")
+_BY_ROW = ("moves", "actions", "teacher")
 
 
 def pack(observations: Mapping[str, Array]) -> Packed:

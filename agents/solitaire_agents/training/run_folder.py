@@ -66,6 +66,8 @@ class Run:
             "steps": self.steps,
             "cpu_seconds": round(self.cpu_seconds, 1),
         }
+        if config.teacher is not None:
+            training["teacher"] = config.teacher
         return Policy(self.weights, tuple(config.game_names()), config.keywords, training)
 
     def take_weights(self, weights: dict[str, Array]) -> None:

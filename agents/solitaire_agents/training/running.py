@@ -24,6 +24,7 @@ from solitaire_agents.training.run_folder import (
     require_unused,
 )
 from solitaire_agents.training.supervisor import Supervisor
+from solitaire_agents.training.teaching import TaughtEnv, TaughtPolicy
 
 _ENDLESS = 2**62
 
@@ -62,14 +63,19 @@ def resume(
         return run if run.share_done >= 1 else _learn(run, _model(run, device), progress)
 
 
-def _first_policy(source: str, config: Config) -> Policy:
-    shipped = shipped_names()
-    if source not in shipped and not Path(source).is_file():
+def _named_policy(setting: str, source: str) -> Policy:
+    if source in shipped_names():
+        return shipped_policy(source)
+    if not Path(source).is_file():
         raise ValueError(
-            f"start_from must be the path of a policy or one of {', '.join(shipped)}, "
+            f"{setting} must be the path of a policy or one of {', '.join(shipped_names())}, "
             f"not {source!r}"
         )
-    policy = shipped_policy(source) if source in shipped else Policy.load(source)
+    return Policy.load(source)
+
+
+def _first_policy(source: str, config: Config) -> Policy:
+    policy = _named_policy("start_from", source)
     for name in ("observation", "width"):
         if (theirs := getattr(policy, name)) != (ours := getattr(config, name)):
             raise ValueError(f"To start from {source}, {name} must be {theirs}, not {ours}.")
@@ -91,10 +97,12 @@ def _model(run: Run, device: str) -> MoveAlgorithm:
     config = run.config
     # SB3 gives environment i the seed plus i, so nearby seeds would share nearly all their deals.
     seed = int(np.random.SeedSequence([config.seed, run.steps]).generate_state(1)[0])
-    env = TrainingEnv(config.training_tables(), config.n_envs, config.deals, config.shaping)
+    games = config.training_tables(), config.n_envs, config.deals, config.shaping
+    teacher = None if config.teacher is None else _named_policy("teacher", config.teacher)
+    env = TaughtEnv(teacher, *games) if teacher else TrainingEnv(*games)
     network = {"width": config.width, "mixed_precision": config.mixed_precision}
     model = ALGORITHMS[config.algo](
-        "MovePolicy",
+        TaughtPolicy if teacher else "MovePolicy",
         env,
         policy_kwargs=network | ({} if config.observation == "moves" else {"roster": env.roster}),
         stats_window_size=1000,
