@@ -18,6 +18,7 @@ from solitaire_gym.engine.intrinsics import (
     scratch,
 )
 from solitaire_gym.engine.jit import entry, inline, routine
+from solitaire_gym.engine.kernel_cache import CacheWarning, cache_folder
 from solitaire_gym.engine.keys import key_after_transfer, pile_share, position_key, row_deals_remain
 from solitaire_gym.engine.knowledge import history_key, knowledge_key
 from solitaire_gym.engine.move_list import (
@@ -70,6 +71,8 @@ __all__ = [  # noqa: RUF022
     "inline",
     "routine",
     "scratch",
+    "cache_folder",
+    "CacheWarning",
     "dtype_of",
     "wide",
     "Fields",

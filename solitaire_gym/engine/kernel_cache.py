@@ -10,6 +10,7 @@ import os
 import pickle
 import sys
 import uuid
+import warnings
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -32,6 +33,10 @@ from solitaire_gym.model import records
 
 Function = Callable[..., Any]
 _noted: dict[object, bytes | None] = {}
+
+
+class CacheWarning(UserWarning):
+    """A kernel could not be saved, so the next process will compile it again."""
 
 
 def _hash_files(paths: list[Path]) -> bytes:
@@ -116,7 +121,7 @@ def name_of(function: Function, argument_types: tuple[Any, ...]) -> str | None:
     if (source := _source_of(function)) is None:
         return None
     compiler = sys.implementation.cache_tag, numba.__version__, llvmlite.__version__
-    options = numba.config.BOUNDSCHECK, numba.config.OPT
+    options = bool(numba.config.BOUNDSCHECK), numba.config.OPT
     cpu = cpu_target.target_context.codegen().magic_tuple()
     key = _ENGINE, source, [str(each) for each in argument_types], compiler, options, cpu
     label = "".join(filter(str.isascii, function.__name__))[:40]
@@ -130,7 +135,7 @@ def _is_writable(folder: Path) -> bool:
     return False
 
 
-def folders() -> Iterator[Path]:
+def _folders() -> Iterator[Path]:
     """Where code is looked for. It is written to the last, so the others may be read-only."""
     chosen = [Path(numba.config.CACHE_DIR, "solitaire-gym")] if numba.config.CACHE_DIR else []
     beside_package = Path(constants.__file__).with_name("__pycache__") / "kernels"
@@ -143,20 +148,28 @@ def folders() -> Iterator[Path]:
 
 def load(name: str) -> Any:
     """None if there is no such file, or it is damaged, which zlib's checksum shows."""
-    for folder in folders():
+    for folder in _folders():
         with suppress(OSError, zlib.error):
             return pickle.loads(zlib.decompress((folder / name).read_bytes()))
     return None
 
 
+def cache_folder() -> Path | None:
+    """Where compiled kernels are written, or None if no folder allows it."""
+    *_, folder = _folders()
+    return folder if _is_writable(folder) else None
+
+
 def save(name: str, code: object) -> None:
-    """With no room or no right to write, the next process compiles again."""
-    *_, folder = folders()
+    if (folder := cache_folder()) is None:
+        return
     draft = folder / f".{uuid.uuid4().hex}.partial"
     try:
-        with suppress(OSError):
-            draft.write_bytes(zlib.compress(serialize.dumps(code), 1))
-            draft.replace(folder / name)
+        draft.write_bytes(zlib.compress(serialize.dumps(code), 1))
+        draft.replace(folder / name)
+    except OSError as error:
+        reason = f"Compiled code cannot be kept in {folder}: {error.strerror}"
+        warnings.warn(reason, CacheWarning, stacklevel=1)
     finally:
         with suppress(OSError):
             draft.unlink()

@@ -195,6 +195,13 @@ class _Remembering:
         return self._resolved[key]
 
 
+class _Passes(PassManager):  # type: ignore[misc]
+    def _runPass(self, index: int, step: Any, state: Any) -> None:
+        """Numba's own writes out the arguments' types at every pass, for a trace."""
+        step.analysis = self._analysis
+        step.run_pass(state)
+
+
 class KernelCompiler(Compiler):  # type: ignore[misc]
     """It must be given one of the libraries above."""
 
@@ -215,7 +222,7 @@ class KernelCompiler(Compiler):  # type: ignore[misc]
                 typed_passes.NativeLowering,
                 typed_passes.NoPythonBackend,
             ]
-        manager = PassManager("kernel")
+        manager = _Passes("kernel")
         for each in passes:
             manager.add_pass(_Lowering if each is typed_passes.NativeLowering else each)
         manager.finalize()

@@ -1,8 +1,10 @@
 """The decorators for kernels, and their cache on disk."""
 
+import errno
 import gc
 import importlib
 import sys
+from pathlib import Path
 
 import numba
 import numpy as np
@@ -113,6 +115,15 @@ def test_a_read_only_cache_is_still_read(project, monkeypatch):
     kernel = project().first
     assert kernel(VALUES) == 7
     assert kernel.stats.cache_hits
+
+
+def test_a_full_disk_gives_a_warning_and_the_right_result(project, monkeypatch):
+    def refuse(path, data):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(Path, "write_bytes", refuse)
+    with pytest.warns(kernel_cache.CacheWarning, match="No space left"):
+        assert project().first(VALUES) == 7
 
 
 def test_plain_numba_can_call_a_helper(project):

@@ -23,6 +23,7 @@ COMMANDS = {
     "solve": "find out whether a deal can be won, seeing every card",
     "benchmark": "compare agents across games on the same test deals",
     "speed": "time each interface, beside OpenSpiel if it is installed",
+    "compile": "compile every kernel now, for an image or a cluster",
 }
 _INTERRUPTED = 130
 

@@ -46,6 +46,8 @@ class MoveAlgorithm(BaseAlgorithm):
             raise ValueError("This network scales its inputs: give VecNormalize norm_obs=False.")
         found = super()._setup_learn(*args, **kwargs)
         self._learnt_from = self.num_timesteps
+        if not self._n_updates:  # Before any callback starts a clock.
+            self.policy.compile_kernels(self._last_obs)
         return found
 
     def train(self, *args: Any, **kwargs: Any) -> None:

@@ -73,6 +73,18 @@ class _ReadsMoves(BasePolicy):
             for key, array in observation.items()
         }, batched
 
+    def compile_kernels(self, observations: Any) -> None:
+        """Go through the motions of an update, and leave all as it was."""
+        positions = Positions(self.obs_to_tensor(observations)[0])
+        with torch.enable_grad():
+            logits, values = self.network(positions)
+            actions, _ = positions.choose(logits.detach(), deterministic=True)
+            total = positions.assess(logits, actions)[0].sum() + values.sum()
+            torch.autograd.grad(total, list(self.network.parameters()), allow_unused=True)
+        matrix = values.new_zeros((2, 2))
+        matrix.grad = torch.ones_like(matrix)
+        Muon([matrix], lr=0).step()
+
     def weights(self) -> dict[str, Array]:
         """The tensors of a `policy.file.Policy`."""
         return {name: w.cpu().numpy().copy() for name, w in self.network.state_dict().items()}
