@@ -80,7 +80,7 @@ def fit(args: argparse.Namespace) -> None:
 
 
 def check(args: argparse.Namespace) -> None:
-    rows = trials(args, 0, 3)
+    rows = trials(args, 0, args.count)
     print("| Move | Chance given | Positions | Mean chance | Won |\n|---|---|--:|--:|--:|")
     for label, chosen in (("first", rows[rows[:, 0] == 0]), ("last", rows[rows[:, 0] > 0])):
         bands = np.minimum(chosen[:, 1] * BANDS, BANDS - 1).astype(int)
@@ -95,6 +95,7 @@ def main() -> None:
     parser.add_argument("task", choices=("fit", "check"))
     common.add_game_arguments(parser)
     parser.add_argument("--positions", type=int, default=1000)
+    parser.add_argument("--count", type=int, default=1, help="moves in each hint of a check")
     args = parser.parse_args()
     (fit if args.task == "fit" else check)(args)
 
