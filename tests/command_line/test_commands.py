@@ -178,6 +178,42 @@ def test_play_with_words_numbers_undo_and_save(command):
     assert "won after 5 moves" in command("play game.json", "qs f\nks f\nkd f\n1\n")
 
 
+def test_play_says_why_a_move_is_refused(command):
+    shown = command("play endgame.txt", "99\njs\nkd t1\nmove KD to pile 5\n")
+    assert "There is no move 99" in shown and "JS has no move now" in shown
+    assert "KD cannot go to t1. Its moves are:\n" in shown
+    assert "move KD from pile 3 to foundation 2" in shown
+
+
+def test_play_sends_up_every_card_as_one_turn(command):
+    shown = command("play endgame.txt --save game.json", "qs c\na\nu\n")
+    assert "won after 5 moves" in shown
+    assert len(load_game("game.json").actions) == 1
+    assert "The game is" in command("play clock", "a\n")
+
+
+def test_play_follows_a_hint_restarts_and_deals_anew(command):
+    assert "won after" in command("play endgame.txt", "y\n" * 12)
+    command("play golf --deal 1000001 --save game.json", "d\nrestart\n")
+    assert (load_game("game.json").start, load_game("game.json").actions) == ({"deal": 1000001}, [])
+    command("play game.json --save game.json", "new\n")
+    assert load_game("game.json").start != {"deal": 1000001}
+
+
+def test_in_a_grid_a_number_is_a_place(command):
+    assert "Turn up place 7." in command("play memo --deal 1", "5\n7\n")
+    shown = command("play pokersquares --deal 1", "t1\n13\n")
+    assert "to place 1." in shown and "to place 13." in shown
+
+
+def test_play_tells_when_the_stock_turns_in_vain(command):
+    board = "Foundations: H-K C-K D-K S-8\nTalon: KS\n<9S> TS\n<JS> QS\n" + ":\n" * 5
+    Path("stuck.txt").write_text(board)
+    line = "play klondike --file stuck.txt -o spaces=none -o worry_back=false"
+    assert "is lost" not in command(line)
+    assert "No turn of the stock brings a move" in command(line, "d\n")
+
+
 def test_play_draws_by_clicks_and_saves_when_input_ends(command):
     command("play klondike --deal 1 --save game.json", "d\n" * 10)
     assert len(load_game("game.json").env().position()["waste"].split()) == 3

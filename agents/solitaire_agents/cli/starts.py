@@ -2,7 +2,6 @@
 
 import argparse
 import os
-import random
 import sys
 from collections.abc import Mapping
 from dataclasses import replace
@@ -14,7 +13,6 @@ if TYPE_CHECKING:
     from solitaire_agents.files.replays import Replay
 
 STDIN = "-"
-_SHORT_DEALS = 1_000_000  # A deal picked at random has a number that is easy to type again.
 
 
 def add_start_arguments(parser: argparse.ArgumentParser, saves: bool = True) -> None:
@@ -56,7 +54,7 @@ def chosen_game(
     """
     from solitaire_agents.files.documents import check_destination
     from solitaire_agents.files.loading import BOARD_GAME
-    from solitaire_agents.files.replays import Replay
+    from solitaire_agents.files.replays import Replay, random_deal
 
     if getattr(args, "save", None):
         check_destination(args.save, "replay")
@@ -74,7 +72,7 @@ def chosen_game(
             raise ValueError("Name a game or a file. `solitaire-gym list` shows the games.")
         args.game = args.game or BOARD_GAME
         game, keywords = common.game_and_keywords(args)
-        replay = Replay(game, keywords, start or {"deal": random.randrange(_SHORT_DEALS)})
+        replay = Replay(game, keywords, start or random_deal())
     return replay if replay.actions else replace(replay, keywords={**defaults, **replay.keywords})
 
 

@@ -1,5 +1,6 @@
 """A game as its start and its actions."""
 
+import random
 import reprlib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -91,6 +92,11 @@ class Replay:
             checked_actions(documents.field(data, "actions", list)),
             documents.field(data, "seed", int, 0),
         )
+
+
+def random_deal() -> dict[str, int]:
+    """A start whose number is easy to type again."""
+    return {"deal": random.randrange(1_000_000)}
 
 
 def game_of(data: Mapping[str, Any], given: Game | None) -> Game:

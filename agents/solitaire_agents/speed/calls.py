@@ -7,6 +7,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+import gymnasium as gym
 import numpy as np
 
 import solitaire_agents
@@ -95,6 +96,8 @@ def start_up_jobs(game: str) -> dict[str, Job]:
         "solitaire-gym --help": ["-m", "solitaire_agents", "--help"],
         "solitaire-gym list": ["-m", "solitaire_agents", "list"],
     }
+    if gym.spec(env_id(game)).kwargs["game"] != game:  # A new process lacks a user's own game.
+        del commands["start-up to the first step"]
 
     def run(arguments: list[str]) -> int:
         subprocess.run([sys.executable, *arguments], check=True, stdout=subprocess.DEVNULL)
