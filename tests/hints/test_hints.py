@@ -130,11 +130,16 @@ def test_another_agents_hints_never_go_in_circles(few_playouts):
         seen.append(played.state.position())
 
 
+UNSEEN_KING = {"foundations": up_to("KC KD KH QS"), "stock": "??"}
+
+
 @pytest.mark.parametrize(
     ("start", "arguments", "message"),
     [
         ({"tableau": []}, {}, "does not name its game"),
         ({"foundations": up_to("KC KD KH KS")}, {"game": "FreeCell"}, "The game is over"),
+        (UNSEEN_KING, {"game": "Klondike", "thoughtful": True}, "has unknown ones"),
+        (UNSEEN_KING, {"game": "Klondike", "stock_moves": "direct"}, "need stock_moves='click'"),
         (np.zeros(3), {}, "hint takes a file's path"),
         ({}, {"count": 0}, "count must be"),
     ],

@@ -54,5 +54,7 @@ def run(args: argparse.Namespace) -> None:
     print(f"{replay.title()}: the best moves, each with its chance of winning")
     for hint in hints:
         print(f"{hint.outlook:>6}  {hint.move}")
+    if hints[0].proved and hints[0].chance:
+        print("`solve` lists a whole win. Keep to one: hints for each board may undo one another.")
     if gives_the_deal_away(replay):
         print("The face-down cards were taken as unseen. With -o thoughtful=true they are known.")

@@ -58,6 +58,10 @@ class Situation:
     @classmethod
     def of_position(cls, tables: Tables, position: Position) -> "Situation":
         table = View.from_position(_unmasked(tables), position).sample(0)
+        if tables.settings.thoughtful and "?" in str(position):
+            raise ValueError("thoughtful=True shows every card, and the position has unknown ones.")
+        if tables.direct and "?" in f"{position.get('stock')} {position.get('waste')}":
+            raise ValueError("Unknown cards in the stock or waste need stock_moves='click'.")
         return cls(table, _worlds(tables, position), table)
 
     @classmethod
