@@ -12,7 +12,8 @@ from PIL import Image
 
 from solitaire_agents import Replay, benchmark, load_game, load_results, make
 from solitaire_agents.cli import COMMANDS, main
-from solitaire_agents.terminal.typed_moves import PLAIN_RULES, UndoableGame, matching_actions
+from solitaire_agents.files.replays import PLAIN_RULES
+from solitaire_agents.terminal.typed_moves import UndoableGame, matching_actions
 from solitaire_gym import View, all_games
 
 ENDGAME = "Foundations: H-K C-K D-Q S-10\nJS QS\nKS\nKD\n" + ":\n" * 5

@@ -40,8 +40,8 @@ def chosen_adviser(args: argparse.Namespace) -> "Adviser":
 
 
 def run(args: argparse.Namespace) -> None:
+    from solitaire_agents.files.replays import PLAIN_RULES
     from solitaire_agents.hints.asking import MAX_HINTS, gives_the_deal_away, situation_of
-    from solitaire_agents.terminal.typed_moves import PLAIN_RULES
     from solitaire_gym.support.checks import whole_number
 
     count, adviser = whole_number("--count", args.count, 1, MAX_HINTS), chosen_adviser(args)

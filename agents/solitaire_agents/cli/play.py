@@ -14,8 +14,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
+    from solitaire_agents.files.replays import PLAIN_RULES
     from solitaire_agents.terminal.dialogue import Dialogue
-    from solitaire_agents.terminal.typed_moves import PLAIN_RULES
 
     adviser = chosen_adviser(args)
     dialogue = Dialogue(starts.chosen_game(args, PLAIN_RULES), adviser, args.save)

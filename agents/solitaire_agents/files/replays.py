@@ -11,6 +11,8 @@ from solitaire_gym import Game, GameState, SolitaireEnv, find_game, make_tables
 from solitaire_gym.support.storage import FilePath
 
 MAX_MOVES = 100_000
+PLAIN_RULES = {"prune": False, "stock_moves": "click", "step_limit": None}
+"""The keywords of a game that a person plays."""
 
 
 @dataclass(frozen=True)

@@ -10,11 +10,10 @@ from typing import Any
 import gymnasium as gym
 
 from solitaire_agents.files.loading import read_game
-from solitaire_agents.files.replays import Replay
+from solitaire_agents.files.replays import PLAIN_RULES, Replay
 from solitaire_agents.hints.advising import Adviser, Hint
 from solitaire_agents.hints.situations import Situation
 from solitaire_agents.players.making import make
-from solitaire_agents.terminal.typed_moves import PLAIN_RULES
 from solitaire_gym import Game, GameState, Position, SolitaireEnv, View, find_game, make_tables
 from solitaire_gym.rules import Memory
 from solitaire_gym.support.checks import whole_number

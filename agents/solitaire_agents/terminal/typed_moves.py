@@ -11,8 +11,6 @@ from solitaire_gym.cards import card_text, parse_card
 from solitaire_gym.kernels import has, state_of
 from solitaire_gym.rendering.naming import label
 
-PLAIN_RULES = {"prune": False, "stock_moves": "click", "step_limit": None}
-
 _ENDINGS = {
     c.RUNNING: "unfinished",
     c.WON: "won",
