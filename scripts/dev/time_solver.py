@@ -2,6 +2,7 @@
 
 python scripts/dev/time_solver.py Klondike --deals 2000
 python scripts/dev/time_solver.py FreeCell --deals 32000 --microsoft
+python scripts/dev/time_solver.py Klondike -o draw=1 -o stock_moves=click --shorten --deals 50
 """
 
 import argparse
@@ -22,20 +23,24 @@ if __name__ == "__main__":
     parser.add_argument("--deals", type=int, default=1000)
     parser.add_argument("--microsoft", action="store_true", help="use Microsoft's deals, from 1")
     parser.add_argument("--seconds", type=float, default=1.0, help="for each deal")
+    parser.add_argument("--shorten", action="store_true")
+    parser.add_argument("-o", action="append", default=[], metavar="NAME=VALUE", help="a keyword")
     args = parser.parse_args()
 
-    env = SolitaireEnv(args.game)
+    pairs = (each.partition("=") for each in args.o)
+    env = SolitaireEnv(args.game, **{name: int(x) if x.isdigit() else x for name, _, x in pairs})
     env.reset(seed=0)
-    solve(env, nodes=1)  # Compiles.
+    solve(env, nodes=1, shorten=args.shorten)  # Compiles.
     option, first = ("microsoft_deal", 1) if args.microsoft else ("deal", 0)
-    deals, seconds, nodes = defaultdict(list), [], 0
+    deals, seconds, lengths, nodes = defaultdict(list), [], [], 0
     for deal in tqdm(range(first, first + args.deals), disable=None):
         env.reset(options={option: deal})
         start = time.process_time()
-        result = solve(env, args.seconds)
+        result = solve(env, args.seconds, shorten=args.shorten)
         seconds.append(time.process_time() - start)
         deals[result.verdict].append(deal)
         nodes += result.nodes
+        lengths += [len(result.actions)] * (result.verdict == "won")
 
     for verdict, numbers in deals.items():
         share, listed = len(numbers) / args.deals, numbers if len(numbers) <= LISTED else ""
@@ -43,3 +48,5 @@ if __name__ == "__main__":
     mean, median, most = (1000 * measure(seconds) for measure in (np.mean, np.median, np.max))
     print(f"CPU ms a deal: mean {mean:.2f}, median {median:.2f}, most {most:.0f}")
     print(f"{nodes / sum(seconds):,.0f} nodes a second")
+    if lengths:
+        print(f"actions in a win: mean {np.mean(lengths):.1f}, most {max(lengths)}")

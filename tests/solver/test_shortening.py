@@ -1,8 +1,11 @@
 """Shorter wins."""
 
+import json
+
 import pytest
 
 from solitaire_agents import solve
+from solitaire_agents.cli import main
 from solitaire_agents.solver import shorten_win
 from solitaire_gym import FIRST_TRAINING_DEAL, SolitaireEnv
 from solitaire_gym.constants import WON
@@ -78,3 +81,12 @@ def test_a_lost_deal_stays_lost():
     env = SolitaireEnv("FreeCell")
     env.reset(options={"microsoft_deal": 11982})
     assert solve(env, nodes=10**7, shorten=True).verdict == "lost"
+
+
+def test_the_command_shortens_unless_told_not_to(capsys):
+    def actions(*more):
+        main(["solve", "FreeCell", "--deal", "1", "--nodes", "30000", "--json", *more])
+        return json.loads(capsys.readouterr().out)["actions"]
+
+    assert actions() == actions()
+    assert len(actions()) < len(actions("--no-shorten"))

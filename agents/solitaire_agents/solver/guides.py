@@ -61,9 +61,12 @@ def _traits(game: Game) -> tuple[object, ...]:
 
 @cache
 def tuned_guides() -> dict[str, Guide]:
-    """By the name of the game that each was tuned for."""
+    """By the names of the games that `guides.toml` lists."""
     text = files(__package__).joinpath("guides.toml").read_text(encoding="utf-8")
-    return {name: Guide(**fields) for name, fields in tomllib.loads(text).items()}
+    tables = tomllib.loads(text)
+    borrowed = tables.pop("borrowed")
+    guides = {name: Guide(**fields) for name, fields in tables.items()}
+    return guides | {name: guides[lender] for name, lender in borrowed.items()}
 
 
 @lru_cache(maxsize=256)
