@@ -65,6 +65,26 @@ def forward(do: Operations, graph: CardGraph) -> tuple[Any, Any]:
 
 
 @entry
+def _linear(inputs: Array, weight: Array, bias: Array) -> Array:
+    """It skips zeros, which most inputs are. NumPy's product would round a row differently in
+    another batch, and its threads stall when every core is busy."""
+    out = np.empty((len(inputs), len(bias)), np.float32)
+    places = np.empty(len(weight) + 1, np.uint64)
+    for row in range(len(inputs)):
+        values, total, count = inputs[row], out[row], 0
+        for place in range(len(weight)):
+            places[count] = place
+            count += values[place] != 0
+        for i in range(len(bias)):
+            total[i] = bias[i]
+        for place in places[:count]:
+            value, weights = values[place], weight[place]
+            for i in range(len(bias)):
+                total[i] += value * weights[i]
+    return out
+
+
+@entry
 def _bag_sums(vectors: Array, members: Array, starts: Array) -> Array:
     sums = np.zeros((len(starts) - 1, vectors.shape[1]), np.float32)
     for bag in range(len(sums)):
@@ -75,7 +95,7 @@ def _bag_sums(vectors: Array, members: Array, starts: Array) -> Array:
 
 
 class PileReader:
-    """A policy that reads "piles" or "cards", in NumPy, for one game."""
+    """A policy that reads "piles" or "cards", without torch, for one game."""
 
     def __init__(self, tensors: Mapping[str, Array], kind: str, tables: Tables) -> None:
         width = len(tensors["embed.bias"])
@@ -100,7 +120,7 @@ class PileReader:
 
     def layer(self, name: str, *inputs: Array) -> Array:
         weight, bias = self._layers[name]
-        return (np.hstack(inputs) if len(inputs) > 1 else inputs[0]) @ weight + bias
+        return _linear(np.hstack(inputs) if len(inputs) > 1 else inputs[0], weight, bias)
 
     def relu(self, values: Array) -> Array:
         return np.maximum(values, 0, out=values)
