@@ -190,7 +190,7 @@ def test_play_sends_up_every_card_as_one_turn(command):
     shown = command("play endgame.txt --save game.json", "qs c\na\nu\n")
     assert "won after 5 moves" in shown
     assert len(load_game("game.json").actions) == 1
-    assert "The game is" in command("play clock", "a\n")
+    assert "after 46 moves" in command("play clock --deal 1", "a\n")
 
 
 def test_play_follows_a_hint_restarts_and_deals_anew(command):
@@ -211,7 +211,7 @@ def test_play_tells_when_the_stock_turns_in_vain(command):
     board = "Foundations: H-K C-K D-K S-8\nTalon: KS\n<9S> TS\n<JS> QS\n" + ":\n" * 5
     Path("stuck.txt").write_text(board)
     line = "play klondike --file stuck.txt -o spaces=none -o worry_back=false"
-    assert "is lost" not in command(line)
+    assert "No turn of the stock" not in command(line)
     assert "No turn of the stock brings a move" in command(line, "d\n")
 
 
