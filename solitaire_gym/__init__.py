@@ -19,7 +19,7 @@ from solitaire_gym.tables.making import Tables
 from solitaire_gym.tables.options import OPTIONS, accepted_options
 from solitaire_gym.tables.roster import Roster
 from solitaire_gym.tables.settings import Settings
-from solitaire_gym.tables.sources import source_versions
+from solitaire_gym.tables.sources import SOURCES, source_versions
 
 if TYPE_CHECKING:
     from solitaire_gym.core.masks import sample_actions
@@ -35,6 +35,7 @@ __all__ = [
     "LAST_DEAL",
     "MAX_DEAL_SET",
     "OPTIONS",
+    "SOURCES",
     "Array",
     "Game",
     "GameState",

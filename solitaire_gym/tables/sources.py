@@ -4,7 +4,7 @@ from solitaire_gym.rules import Game
 from solitaire_gym.support.checks import one_of
 
 SOURCES = {"allgood": "Allgood Solitaire", "as-solitaire": "AS-Solitaire"}
-"""For each value of the keyword, the name by which `Game.source` credits it."""
+"""For each value of the keyword `source`, the name by which `Game.source` credits it."""
 
 
 def source_versions(game: Game) -> dict[str, dict[str, object]]:

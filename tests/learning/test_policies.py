@@ -132,6 +132,8 @@ def test_a_specialist_plays_only_its_own_rules():
         return shipped_name(SolitaireEnv(game, **keywords).tables)
 
     assert name("Klondike") == name("Klondike", draw=3, prune=False) == "klondike"
+    assert name("Klondike", source="allgood") == "klondike"
+    assert name("Scorpion") == name("Spider") == "spider-family"
     assert name("Klondike", draw=2) == name("Klondike", stock_moves="click") == "generalist"
 
 

@@ -6,7 +6,7 @@ from itertools import accumulate
 from pathlib import Path
 
 from solitaire_agents.policy.file import Policy
-from solitaire_gym import Tables, find_game, make_tables
+from solitaire_gym import SOURCES, Tables, find_game, make_tables
 
 WEIGHTS = Path(__file__).parent.parent / "weights"
 GENERALIST = "generalist"
@@ -37,16 +37,26 @@ def trained_tables(policy: Policy, tables: Tables) -> Tables | None:
     return make_tables(game, **policy.keywords)
 
 
-def _is_named_for(name: str, game: str) -> bool:
-    return game.lower() in accumulate(name.split("-"))
+def _suits(policy: Policy, tables: Tables) -> bool:
+    """Whether it was trained on these rules, or on those of which they are a source's version."""
+    trained = trained_tables(policy, tables)
+    if trained is None or trained.direct != tables.direct:
+        return False
+    if trained.game == tables.game:
+        return True
+    for source in SOURCES:
+        with suppress(ValueError):  # The source may lack the game.
+            if make_tables(tables.game.name, source=source, **policy.keywords).game == tables.game:
+                return True
+    return False
 
 
 def shipped_name(tables: Tables, piles: bool = False) -> str:
     """The specialist for these rules and this way of using the stock, or else the generalist; with
     `piles`, of the policies that read the piles. Only the game's own files are read."""
-    for name in shipped_names():
-        if name.endswith(PILES) == piles and _is_named_for(name, tables.game.name):
-            trained = trained_tables(shipped_policy(name), tables)
-            if trained and (trained.game, trained.direct) == (tables.game, tables.direct):
-                return name
+    game, names = tables.game, [name for name in shipped_names() if name.endswith(PILES) == piles]
+    own = [name for name in names if game.name.lower() in accumulate(name.split("-"))]
+    for name in own + [name for name in names if name == f"{game.family}-family"]:
+        if _suits(shipped_policy(name), tables):
+            return name
     return "core" + PILES if piles else GENERALIST
