@@ -22,5 +22,5 @@ def test_several_games_are_timed_through_both_main_interfaces(capsys):
         (game, interface)
         for game in ("Golf", "Clock")
         for interface in ("gym.make", "vector of 1,024")
-    ]
+    ] + [("2 games", "make_multi of 1,024")]
     assert all(f["seconds"] > 0 for f in figures)

@@ -11,6 +11,9 @@ class RandomAgent:
     def __init__(self, tables: Tables, seed: int = 0) -> None:
         self.seed = seed
 
+    def reset(self) -> None:
+        """A move depends only on the view, so there is nothing to forget."""
+
     def act(self, view: View) -> int:
         """An action that depends only on the view and the seed."""
         # A hash in place of a stream: the move then owes nothing to the games played before.
