@@ -28,6 +28,8 @@ def _qualifies(layout: Layout) -> bool:
         and game.foundations is not None
         and game.foundations.base != "chosen"
         and not game.foundations.in_order
+        # There a card that hosts nothing can still carry off one that is dealt on it.
+        and not (tableau.groups == "any" and layout.onto == "tableau")
     )
 
 

@@ -5,7 +5,7 @@ import pytest
 from env_helpers.play import assert_same, every_game, random_states, rng_for
 from env_helpers.positions import Table, up_to
 from solitaire_agents import solve
-from solitaire_gym import SolitaireEnv, find_game
+from solitaire_gym import SolitaireEnv, States, find_game
 from solitaire_gym.constants import TRANSFER
 
 AUTO = {"auto_play": True}
@@ -144,3 +144,14 @@ def test_all_leaves_no_card_that_could_go_up_or_is_refused(game):
         transfers = {(move.source, move.target) for move in moves if move.kind == TRANSFER}
         assert not any(source in foundations for source, _ in transfers)
         assert state.records["fresh"] or not any(target in foundations for _, target in transfers)
+
+
+def test_it_is_off_where_a_card_could_carry_off_one_that_is_dealt_on_it():
+    def scores(**keywords):
+        states = States.dealt("EastHaven", range(50), **keywords)
+        for _ in range(5):
+            states.step(states.masks().argmax(1))
+        return states.scores.tolist()
+
+    assert scores(auto_play=True) != scores()
+    assert scores(auto_play=True, groups="any") == scores(groups="any")

@@ -18,7 +18,7 @@ from solitaire_agents.policy.file import Policy
 from solitaire_agents.training import Config, PilePolicy, resume, train
 from solitaire_agents.training.network import Positions
 from solitaire_agents.training.pile_network import PileNetwork
-from solitaire_gym import SolitaireEnv, States, all_games, make_multi, sample_actions
+from solitaire_gym import SolitaireEnv, States, all_games, make_multi, make_tables, sample_actions
 from solitaire_gym.cards import RANKS, SUITS
 from solitaire_gym.sb3 import make_vec_env
 
@@ -259,3 +259,15 @@ def test_a_teacher_is_learned_from(tmp_path):
     agreed = [len({agent.act(states.view(row)) for agent in agents}) == 1 for row in range(200)]
     assert np.mean(agreed) > 1.5 * np.mean(1 / states.masks().sum(1))
     assert run.policy.training["teacher"] == "yukon"
+
+
+def test_the_shipped_policies_play_well_and_owe_nothing_to_hidden_cards():
+    for game in ("Klondike", "Yukon"):
+        tables = make_tables(game)
+        piles, greedy = (solitaire_agents.make(name, tables) for name in ("piles", "greedy"))
+        scores = [agent.play_deals(range(60)).scores.mean() for agent in (piles, greedy)]
+        assert scores[0] > scores[1]
+        true = States.dealt(tables, range(20))
+        other = true.copy()
+        other.resample(0)
+        np.testing.assert_equal(*(piles.scores(piles.observe(each)) for each in (true, other)))

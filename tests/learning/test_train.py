@@ -217,7 +217,7 @@ def test_a_run_can_start_from_a_shipped_policy():
         ("start_from = 'generalist'", "width must be 128"),
         ("keywords = 3", "keywords must be a table"),
         ("[keywords]\ndraww = 1", "no option 'draww'"),
-        ("[keywords]\nobservation = 'piles'", "leave out observation"),
+        ("[keywords]\nmask_in_observation = true", "leave out mask_in_observation"),
         ("[hyperparameters]\ngamma = 2", "gamma must be a number from 0 to 1"),
         ("[hyperparameters]\nbuffer_size = 9", "no ppo hyperparameter 'buffer_size'"),
         ("[hyperparameters]\nn_steps = 1_000_000", "n_steps times n_envs"),

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from solitaire_gym import Game
 
 AGENT_HELP = (
-    "random, greedy, policy, search, the path of a saved policy, or module:Class; "
+    "random, greedy, policy, piles, search, the path of a saved policy, or module:Class; "
     "options follow after commas, as in search,nodes=1000"
 )
 _IMPORT_PATH = re.compile(r"[\w.]+:[\w.]+")

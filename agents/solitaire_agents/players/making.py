@@ -20,9 +20,10 @@ BUILT_IN = {
     "random": "solitaire_agents.players.uniform:RandomAgent",
     "greedy": "solitaire_agents.players.greedy:GreedyAgent",
     "policy": "solitaire_agents.policy.agent:PolicyAgent",
+    "piles": "solitaire_agents.policy.agent:PilesAgent",
     "search": "solitaire_agents.search.agent:SearchAgent",
 }
-NETWORKS = ("policy", "search")
+NETWORKS = ("policy", "piles", "search")
 """The built-in agents that play by shipped weights."""
 MAX_SEED = 2**63 - 1
 _IMPORT_PATH = re.compile(r"[\w.]+:[\w.]+")
@@ -43,9 +44,9 @@ def make(agent: Any, env: Any, seed: int = 0, **options: Any) -> Agent:
     """An agent for the environment's game and keywords; `ValueError` says why there can be none.
 
     Args:
-        agent: "random", "greedy", "policy" or "search"; the path of a saved policy, which is only
-            ever read as safetensors; an `Agent`, a `BatchAgent` or the class of one; a function
-            from a view to an action; an SB3 model; or "module:name" for any such object.
+        agent: "random", "greedy", "policy", "piles" or "search"; the path of a saved policy, which
+            is only ever read as safetensors; an `Agent`, a `BatchAgent` or the class of one; a
+            function from a view to an action; an SB3 model; or "module:name" for any of these.
         env: An environment, single or vector, or its `Tables`.
         seed: For the agent's own choices.
         options: For the class, which also gets `tables` and `seed` if it has such parameters.

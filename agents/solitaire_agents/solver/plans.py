@@ -221,10 +221,7 @@ def _serve_guide(plan: w.Plan, tables: Tables, guide: Guide) -> None:
 @lru_cache(maxsize=256)
 def _open_tables(game: Game, stock_moves: str) -> tuple[Tables, Array]:
     """The game as the solver plays it, with every card known and safe plays; and its rules."""
-    # Where any group moves, a card that hosts nothing can still carry off one that is dealt on it.
-    carries = game.tableau and game.tableau.groups == "any"
-    is_safe = not (carries and game.stock and game.stock.onto == "tableau")
-    tables = make_tables(game, thoughtful=True, auto_play=is_safe, stock_moves=stock_moves)
+    tables = make_tables(game, thoughtful=True, auto_play=True, stock_moves=stock_moves)
     return tables, blind_rules(tables)
 
 

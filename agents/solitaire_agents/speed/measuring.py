@@ -71,7 +71,7 @@ def _the_rest(game: str, keywords: dict[str, Any]) -> list[Maker]:
         lambda: calls.environment_jobs(game, **keywords),
         lambda: {
             f"{name} agent": calls.agent_job(game, name, **keywords)
-            for name in ("random", "greedy", "policy", "search")
+            for name in ("random", "greedy", "policy", "piles", "search")
         },
         lambda: {"solver": calls.solver_job(game, **keywords)},
         lambda: calls.start_up_jobs(game),
