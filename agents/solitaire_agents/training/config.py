@@ -61,7 +61,13 @@ HYPERPARAMETERS: dict[str, dict[str, Any]] = {
 """The arguments of each SB3 algorithm that a config may set, with their defaults."""
 
 FOR_PILES: dict[str, dict[str, Any]] = {
-    "ppo": {"learning_rate": 3e-3, "n_steps": 16, "gamma": 0.999, "gae_lambda": 0.8}
+    "ppo": {
+        "learning_rate": 3e-3,
+        "n_steps": 16,
+        "batch_size": 512,
+        "gamma": 0.999,
+        "gae_lambda": 0.8,
+    }
 }
 """The defaults that differ for the network that reads the piles."""
 
