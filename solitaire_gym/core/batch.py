@@ -161,15 +161,7 @@ class Batch:
         with self.lock:
             states = states.copy() if isinstance(states, States) else states
             slots = self.states.slots_for(slice(None) if rows is None else rows, states)
-            for number in np.flatnonzero(states.games != self.games[slots])[:1]:
-                theirs, ours = (
-                    self.roster.tables[games[number]].game.name
-                    for games in (states.games, self.games[slots])
-                )
-                raise ValueError(
-                    f"State {number} is of another game: {theirs} (game {states.games[number]}), "
-                    f"where environment {slots[number]} plays {ours}."
-                )
+            self._require_own_games(states, slots)
             if not self.started and len(np.unique(slots)) < self.size:
                 self._require_started()
             _ = self.seeds
@@ -178,6 +170,15 @@ class Batch:
             salted = streams + slots.astype(np.uint64) * _ROW_SALT
             streams[:] = np.where(streams == 0, self.records["stream"][slots], salted)
             self.states[slots], self.started = states, True
-            return self._stepper.run(
-                self.records, self.pool, np.full(self.size, SKIP, np.int64)
-            ), slots
+            step = self._stepper.run(self.records, self.pool, np.full(self.size, SKIP, np.int64))
+        return step, slots
+
+    def _require_own_games(self, states: States, slots: Array) -> None:
+        theirs, ours = states.games, self.games[slots]
+        if (theirs != ours).any():
+            first = int(np.argmax(theirs != ours))
+            names = [tables.game.name for tables in self.roster.tables]
+            raise ValueError(
+                f"State {first} is of another game: {names[theirs[first]]} (game {theirs[first]}), "
+                f"where environment {slots[first]} plays {names[ours[first]]}."
+            )
